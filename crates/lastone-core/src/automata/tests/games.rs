@@ -70,8 +70,11 @@ fn random_games_on_one_heap() {
     let clauses = ["", "", "; misere", "; second player #,3", "; first move 1..n-#; misere"];
     let mut dice = Dice(2);
     let game = |_| format!("{} or {}{}", dice.text(&TAKES), dice.text(&TAKES), dice.text(&clauses));
-    let proved = (0..40).map(game).filter(|text| compare_outcomes(text, 1, 150, EFFORT)).count();
-    assert!(proved >= 20, "{proved}");
+    let may_stay_open = ["3..4 or n-n/3; misere"];
+    for text in (0..40).map(game) {
+        let is_proved = compare_outcomes(&text, 1, 150, EFFORT);
+        assert!(is_proved || may_stay_open.contains(&text.as_str()), "{text}");
+    }
 }
 
 #[test]
@@ -82,8 +85,11 @@ fn random_games_on_two_heaps() {
         let ending = dice.text(&["", "", " where k%2==1", " where k<=#", "; misere"]);
         format!("{} or {} or {}{ending}", dice.text(&vectors), dice.text(&vectors), dice.text(&vectors))
     };
-    let proved = (0..24).map(game).filter(|text| compare_outcomes(text, 2, 17, EFFORT)).count();
-    assert!(proved >= 12, "{proved}");
+    let may_stay_open = ["(4,3) or (0,4) or (k,2); misere", "(0,4) or (k/2,1) or (-k,2*k); misere"];
+    for text in (0..24).map(game) {
+        let is_proved = compare_outcomes(&text, 2, 17, EFFORT);
+        assert!(is_proved || may_stay_open.contains(&text.as_str()), "{text}");
+    }
 }
 
 #[test]

@@ -80,8 +80,28 @@ fn random_programs() {
         let moves = (0..2).map(|_| format!("; move {}{}", dice.text(&changes), dice.text(&conditions))).join("");
         format!("state a, b{moves}{}", dice.text(&endings))
     };
-    let proved = (0..36).map(game).filter(|text| compare(text, 14, 1 << 20)).count();
-    assert!(proved >= 18, "{proved}");
+    let may_stay_open = [
+        "state a, b; move b -= k for k in 1..b/2; move a = b, b = a - 1; win if a == 3",
+        "state a, b; move a += k for k in -4..-1 if a > b; move b -= 1, b -= player; win if a == 3",
+        "state a, b; move b -= 1, b -= player if a > b; move a -= k for k in 1..min(b, 1) if b != 3",
+        "state a, b; move a -= k for k in 1..min(b, 4) if b != 4; move a += k for k in -1..-1 if b != 4; lose if a + b < 1; misere",
+        "state a, b; move a = b, b = a - 1 if (a + b) % 2 == 0; move a = a/2 if a > 0",
+        "state a, b; move a = a/2 if a > 0 if b != 2; move a -= k, b -= k for k in [2, 1] if b != 4",
+        "state a, b; move a -= 4; move b -= 4; win if a == 0; lose if b == 0",
+        "state a, b; move b -= 1, b -= player if (a + b) % 2 == 0; move a -= k, b -= k for k in [2, 1]",
+        "state a, b; move a = b, b = a - 1; move b -= 1, b -= player; win if a == 0; lose if b == 0",
+        "state a, b; move b -= 1, b -= player if a > b; move b -= k for k in 1..b/2 if (a + b) % 2 == 0; win if a == 2",
+        "state a, b; move b -= 2 if a > b; move b -= 1, b -= player",
+        "state a, b; move a = a/2 if a > 0; move b -= 1 + a % 2 if a > b; win if a == 0; lose if b == 0",
+        "state a, b; move a -= 2 if (a + b) % 2 == 0; move a -= k for k in 1..min(b, 4); misere",
+        "state a, b; move a -= k, b -= k for k in [2, 1]; move a = a/2 if a > 0 if (a + b) % 2 == 0",
+        "state a, b; move b -= k*k for k in 1..2 if b != 3; move a -= k, b -= k for k in [2, 1] if (a + b) % 2 == 0; win if a == 0; lose if b == 0",
+        "state a, b; move b -= k*k for k in 1..2; move a = b, b = a - 1 if (a + b) % 2 == 0",
+    ];
+    for text in (0..36).map(game) {
+        let is_proved = compare(&text, 14, 1 << 20);
+        assert!(is_proved || may_stay_open.contains(&text.as_str()), "{text}");
+    }
 }
 
 #[test]
