@@ -5,6 +5,7 @@ use dashu_int::IBig;
 use super::fit::{Sample, place, value_at, value_of};
 use super::logic::{Labels, all_of};
 use super::period::Repeating;
+use super::referee::Referee;
 use super::report::{Checked, Observation, claim, sentence};
 use super::samples::{Oracle, part_of};
 use super::tested::{Diligence, Subject, Tested, refusal};
@@ -21,6 +22,7 @@ pub(crate) struct Conjecture {
     labels: Labels,
     pub(super) inputs: Vec<Name>,
     pub(super) basis: Footing,
+    pub(super) referee: Referee,
     formula: Expr,
     holds_for: Option<Expr>,
     observation: Observation,
@@ -102,7 +104,10 @@ impl Conjecture {
             sentence: sentence(&claim, holds_for.as_ref()),
             checked,
         };
-        Ok(Self { labels, inputs: inputs.to_vec(), basis, formula, holds_for, observation })
+        let referee = subject.referee.clone();
+        let found = Self { labels, inputs: inputs.to_vec(), basis, referee, formula, holds_for, observation };
+        found.check_at_all_sizes(subject.horizon.has_logarithm, diligence.probing, budget)?;
+        Ok(found)
     }
 
     pub(crate) fn labels(&self) -> Labels {

@@ -3,6 +3,7 @@
 //! A line runs one number through its whole range, and so meets the rare losing positions that scattered points miss.
 
 use dashu_int::IBig;
+use fastrand::Rng;
 use itertools::Itertools;
 
 use crate::expr::{Datum, Name, Role, Sort};
@@ -10,17 +11,9 @@ use crate::expr::{Datum, Name, Role, Sort};
 /// A lone number is drawn without gaps, and a line is at most this long.
 const LONGEST_LINE: u64 = 256;
 
-/// SplitMix64, from a fixed seed: the same rules always get the same formula.
-#[derive(Default)]
-pub(super) struct Random(u64);
-
-impl Random {
-    pub(super) fn between(&mut self, low: u64, high: u64) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        low + (mixed ^ mixed >> 31) % (high - low + 1)
-    }
+/// The same rules always get the same formula. Draw no `usize` from it, since that differs in a browser.
+pub(super) fn seeded() -> Rng {
+    Rng::with_seed(0)
 }
 
 /// The positions whose lists have `len` numbers, and whose numbers go up to `top`.
@@ -54,7 +47,7 @@ impl Extent {
     }
 
     /// All its positions if they are few, and otherwise about `count`.
-    pub(super) fn points(self, inputs: &[Name], count: usize, random: &mut Random) -> Vec<Point> {
+    pub(super) fn points(self, inputs: &[Name], count: usize, random: &mut Rng) -> Vec<Point> {
         let owners = self.owners(inputs);
         let point = |numbers: &[u64]| {
             let mut point = vec![Vec::new(); inputs.len()];
@@ -82,7 +75,7 @@ impl Extent {
         while points.len() < count {
             let mut numbers = self.numbers(owners.len(), random);
             points.push(point(&numbers));
-            let moving = random.between(0, owners.len() as u64 - 1) as usize;
+            let moving = random.u64(0..owners.len() as u64) as usize;
             let length = if owners.len() > 2 { LONGEST_LINE / 8 } else { LONGEST_LINE };
             let first = numbers[moving].saturating_sub(length / 2).min(self.top.saturating_sub(length));
             for number in first..=self.top.min(first + length) {
@@ -94,19 +87,19 @@ impl Extent {
     }
 
     /// Numbers in one of several styles, since even ones alone, repeats and round ones are rare by chance.
-    fn numbers(self, count: usize, random: &mut Random) -> Vec<u64> {
-        let (top, low) = (self.top, random.between(0, 2).min(1));
-        let any = |random: &mut Random| random.between(low, top);
-        let of_any_scale = |random: &mut Random| (any(random) >> random.between(0, top.ilog2().into())).max(low);
+    fn numbers(self, count: usize, random: &mut Rng) -> Vec<u64> {
+        let (top, low) = (self.top, random.u64(0..=2).min(1));
+        let any = |random: &mut Rng| random.u64(low..=top);
+        let of_any_scale = |random: &mut Rng| (any(random) >> random.u64(0..=top.ilog2().into())).max(low);
         let few: Vec<u64> = [1, of_any_scale(random), any(random)].into();
-        let (style, modulus) = (random.between(0, 6), [2, 2, 3, 4][random.between(0, 3) as usize]);
-        let (residue, unit) = (random.between(0, 2 * modulus) % modulus, of_any_scale(random).max(1));
+        let (style, modulus) = (random.u64(0..=6), [2, 2, 3, 4][random.u64(0..=3) as usize]);
+        let (residue, unit) = (random.u64(0..=2 * modulus) % modulus, of_any_scale(random).max(1));
         let draw = |_| match style {
             0 => of_any_scale(random),
-            1 => few[random.between(0, 2) as usize],
+            1 => few[random.u64(0..=2) as usize],
             2 => any(random) / modulus * modulus + residue,
             3 => any(random) / unit * unit,
-            4 => random.between(1, 3) << random.between(0, top.ilog2() as u64 - 1),
+            4 => random.u64(1..=3) << random.u64(0..top.ilog2() as u64),
             _ => any(random),
         };
         (0..count)

@@ -190,11 +190,11 @@ fn grammar_of_an_item<'a>(
     meter: &mut Meter,
 ) -> Result<Grammar<'a>> {
     let mut grammar = Grammar::new(vocabulary, members, MOST_ROWS, meter.budget().lease());
-    let mut random = super::draw::Random::default();
+    let mut random = super::draw::seeded();
     let items = (Expr::Name(item.clone()), (0..MOST_ROWS as i32).map(|row| row % 64).collect());
     let others = numbers
         .iter()
-        .map(|&name| (Expr::Name(name.clone()), (0..MOST_ROWS).map(|_| random.between(1, 12) as i32).collect()));
+        .map(|&name| (Expr::Name(name.clone()), (0..MOST_ROWS).map(|_| random.u64(1..=12) as i32).collect()));
     grammar.grow([items].into_iter().chain(others).collect(), usize::MAX, meter)?;
     while grammar.size() < LARGEST_FOR_EACH {
         grammar.grow(Vec::new(), 1000, meter)?;

@@ -258,11 +258,11 @@ fn first_rows(samples: &[&Sample]) -> Vec<usize> {
 
 /// Up to `count` of `items`, at random but with more from the start.
 fn spread(items: &[usize], count: usize) -> Vec<usize> {
-    let (mut items, mut random) = (items.to_vec(), super::draw::Random::default());
+    let (mut items, mut random) = (items.to_vec(), super::draw::seeded());
     let count = count.min(items.len());
     let pick = |_| {
-        let last = (items.len() as u64 - 1) >> random.between(0, 3);
-        items.remove(random.between(0, last) as usize)
+        let last = (items.len() as u64 - 1) >> random.u64(0..=3);
+        items.remove(random.u64(0..=last) as usize)
     };
     (0..count).map(pick).collect()
 }

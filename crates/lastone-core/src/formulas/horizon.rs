@@ -22,6 +22,8 @@ pub(super) struct Horizon {
     pub number: u64,
     /// The same for the length of a list.
     pub len: u64,
+    /// Whether the rules take a logarithm, or count bits, digits or divisors.
+    pub has_logarithm: bool,
     /// Constants that a formula is likely to hold.
     pub hints: Vec<i32>,
 }
@@ -35,13 +37,15 @@ struct Reduction {
     divisor: u64,
     /// The base, if it takes a logarithm, and otherwise 1.
     base: u64,
+    /// How many logarithms it takes, one of another.
+    logarithms: u32,
     /// The degree, if it takes a root.
     root: u32,
     /// Whether it depends on the length of a list, or on a place in one.
     counts: bool,
 }
 
-const PLAIN: Reduction = Reduction { constant: 0, divisor: 1, base: 1, root: 1, counts: false };
+const PLAIN: Reduction = Reduction { constant: 0, divisor: 1, base: 1, logarithms: 0, root: 1, counts: false };
 
 impl Reduction {
     fn with(self, other: Self) -> Self {
@@ -49,6 +53,7 @@ impl Reduction {
             constant: self.constant.max(other.constant),
             divisor: self.divisor.max(other.divisor),
             base: self.base.max(other.base),
+            logarithms: self.logarithms.max(other.logarithms),
             root: self.root.max(other.root),
             counts: self.counts || other.counts,
         }
@@ -56,8 +61,12 @@ impl Reduction {
 
     /// The input that it takes to reach the constant.
     fn threshold(self) -> u64 {
-        let exponent = self.constant.min(64) as u32;
-        let before = self.constant.saturating_pow(self.root).max(self.base.saturating_pow(exponent));
+        let power = |exponent: u64| self.base.saturating_pow(exponent.min(64) as u32);
+        let mut tower = power(self.constant);
+        for _ in 1..self.logarithms {
+            tower = power(tower);
+        }
+        let before = self.constant.saturating_pow(self.root).max(tower);
         before.max(1).saturating_mul(self.divisor)
     }
 }
@@ -150,6 +159,7 @@ impl Walk {
     }
 
     fn note(&mut self, found: Reduction) {
+        self.horizon.has_logarithm |= found.base > 1;
         self.horizon.number = self.horizon.number.max(found.threshold());
         self.horizon.len = self.horizon.len.max(if found.counts { found.threshold() } else { 0 });
     }
@@ -166,7 +176,8 @@ impl Walk {
         let of_right = || parts[1].constant.max(1);
         let shrunk =
             |by: u64| Reduction { constant: parts[0].constant, divisor: all.divisor.saturating_mul(by), ..all };
-        let logarithm = |base: u64| Reduction { constant: 0, base: all.base.saturating_mul(base), ..all };
+        let logarithm =
+            |base: u64| Reduction { constant: 0, base: all.base.max(base), logarithms: all.logarithms + 1, ..all };
         let found = match expr {
             Expr::Number(value) => {
                 self.constants.push(clamped(&value.unsigned_abs()));

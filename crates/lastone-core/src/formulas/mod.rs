@@ -7,6 +7,7 @@
 //! | `draw`, `samples` | which positions are labelled |
 //! | `proved`, `period` | the formula of an automaton, and of a period |
 //! | `horizon`, `tested`, `conjecture` | what has no proof, and when to refuse it |
+//! | `referee`, `look`, `probes` | the check of a conjecture against the moves of positions too large to search |
 //! | `of_rules`, `of_program`, `supposed` | conjectures about a game, and answers from them |
 //! | `words`, `report` | what the user reads |
 
@@ -18,10 +19,13 @@ mod fit;
 mod grammar;
 mod horizon;
 mod logic;
+mod look;
 mod of_program;
 mod of_rules;
 mod period;
+mod probes;
 mod proved;
+mod referee;
 mod report;
 mod rows;
 mod samples;

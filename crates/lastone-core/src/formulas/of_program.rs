@@ -8,6 +8,7 @@ use super::conjecture::Conjecture;
 use super::fit::{Sample, is_one_of};
 use super::horizon::Horizon;
 use super::logic::Labels;
+use super::referee::Referee;
 use super::tested::{Diligence, Subject, refusal};
 use crate::budget::{Budget, Meter};
 use crate::error::{ErrorKind, Result};
@@ -67,8 +68,9 @@ impl Conjecture {
         let taken: Vec<Name> = program.declared.iter().map(|&role| program.name_of(role).clone()).collect();
         let labels = if program.is_heap && !program.misere { Labels::Grundy } else { Labels::Losing };
         let horizon = Horizon::of_program(&program.bound(fixed, meter)?);
-        let subject = Subject { labels, inputs: &inputs, taken: &taken, horizon, asked };
-        let mut labeller = Labeller { program, labels, fixed, explorer: None, has_ties: false, budget };
+        let referee = &Referee::of_program(program, fixed);
+        let subject = Subject { labels, inputs: &inputs, taken: &taken, horizon, referee, asked };
+        let mut labeller = Labeller { program, labels, referee, explorer: None, has_ties: false, budget };
         let is_fixed = |(name, value): (&Name, &Option<Datum>)| {
             Some(is_one_of(std::slice::from_ref(name), &[vec![value.clone()?]]))
         };
@@ -85,12 +87,15 @@ impl Conjecture {
 impl Program {
     /// A conjecture speaks only of positions in which every variable that has a start value has it.
     pub(crate) fn require_a_start(&self, scope: &Scope, meter: &mut Meter) -> Result<()> {
+        if self.is_a_start(scope, meter)? { Ok(()) } else { Err(refusal("one is sought only for the start of a game")) }
+    }
+
+    pub(super) fn is_a_start(&self, scope: &Scope, meter: &mut Meter) -> Result<bool> {
         let free = self.variables.iter().zip(&scope.state).map(|(it, value)| it.start.is_none().then(|| value.clone()));
-        let is_a_start = match self.start(&scope.givens, free.collect(), meter) {
-            Err(error) if matches!(error.kind(), ErrorKind::Rules | ErrorKind::Input | ErrorKind::Limit) => false,
-            start => start? == scope.state && !(scope.is_second_player && self.uses_player()),
-        };
-        if is_a_start { Ok(()) } else { Err(refusal("one is sought only for the start of a game")) }
+        match self.start(&scope.givens, free.collect(), meter) {
+            Err(error) if matches!(error.kind(), ErrorKind::Rules | ErrorKind::Input | ErrorKind::Limit) => Ok(false),
+            start => Ok(start? == scope.state && !(scope.is_second_player && self.uses_player())),
+        }
     }
 }
 
@@ -98,7 +103,7 @@ impl Program {
 struct Labeller<'a> {
     program: &'a Program,
     labels: Labels,
-    fixed: &'a [Option<Datum>],
+    referee: &'a Referee,
     /// The search for the latest givens.
     explorer: Option<(Vec<Datum>, Explorer)>,
     has_ties: bool,
@@ -116,12 +121,7 @@ impl Labeller<'_> {
 
     fn decide(&mut self, values: Vec<Datum>, meter: &mut Meter) -> Result<Sample> {
         meter.spend(256)?;
-        let mut values = values.into_iter();
-        let givens: Vec<Datum> =
-            self.fixed.iter().filter_map(|fixed| fixed.clone().or_else(|| values.next())).collect();
-        let free =
-            self.program.variables.iter().map(|variable| if variable.start.is_none() { values.next() } else { None });
-        let state = self.program.start(&givens, free.collect(), meter)?;
+        let Scope { givens, state, .. } = self.referee.start(values, meter)?;
         let explorer = match &mut self.explorer {
             Some((own, explorer)) if *own == givens => explorer,
             other => {

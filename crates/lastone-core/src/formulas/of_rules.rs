@@ -6,6 +6,7 @@ use super::conjecture::Conjecture;
 use super::fit::Sample;
 use super::horizon::Horizon;
 use super::logic::Labels;
+use super::referee::Referee;
 use super::tested::{Diligence, Subject, refusal};
 use crate::analysis::Analysis;
 use crate::budget::{Budget, Meter};
@@ -55,8 +56,9 @@ impl Conjecture {
             return Err(refusal(format!("these heaps do not add, and a formula is sought for at most {MOST_HEAPS}")));
         }
         let (inputs, mut analysis) = (heap_names(heaps), Analysis::default());
-        let subject =
-            Subject { labels, inputs: &inputs, taken: &inputs, horizon: Horizon::of_rules(game.rules()), asked };
+        let referee = &Referee::Rules(Box::new(rules.clone()));
+        let horizon = Horizon::of_rules(rules);
+        let subject = Subject { labels, inputs: &inputs, taken: &inputs, horizon, referee, asked };
         let (mut table, mut lease) = (Vec::<i32>::new(), budget.lease());
         let mut oracle = |values: Vec<Datum>, meter: &mut Meter| {
             meter.spend(64)?;

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::draw::{Extent, Point, Random, data};
+use super::draw::{Extent, Point, data, seeded};
 use super::fit::Sample;
 use crate::budget::{Budget, Lease, Meter};
 use crate::error::Result;
@@ -46,7 +46,7 @@ impl Samples {
         let highest = horizon.saturating_mul(16).clamp(highest, 1 << 20);
         let ladders = lens.clone().count();
         let share = effort / ladders as u64;
-        let (mut random, mut seen, mut lease) = (Random::default(), HashSet::<Point>::default(), budget.lease());
+        let (mut random, mut seen, mut lease) = (seeded(), HashSet::<Point>::default(), budget.lease());
         let mut batches: Vec<(Extent, Vec<Sample>)> = Vec::new();
         for len in lens {
             let allowance = part_of(budget, share, 4 * ladders as u32);

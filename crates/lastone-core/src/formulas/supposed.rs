@@ -3,6 +3,8 @@
 //! For one-line rules a conjecture is put into an [`Analysis`] of its own, which finds moves, sums and counts as it
 //! would from a theorem. A [`Supposition`] keeps that analysis apart from those that prove.
 
+use std::sync::Arc;
+
 use dashu_int::{IBig, UBig};
 
 use super::conjecture::{Conjecture, Footing};
@@ -17,7 +19,7 @@ use crate::count::{Census, Losers};
 use crate::error::Result;
 use crate::expr::{Datum, Scope};
 use crate::fact::{Fact, Games, HeapFact, Need, StateFact, Strategy, Theorem, Wanted, Winning};
-use crate::game::Game;
+use crate::game::{Game, Position};
 use crate::pattern::Period;
 use crate::program::{Program, Verdict};
 use crate::rules::{Rules, Turn};
@@ -71,6 +73,9 @@ pub(crate) fn or_conjectured<T>(
 pub(crate) struct Supposition {
     pub analysis: Analysis,
     pub observation: Observation,
+    conjecture: Arc<Conjecture>,
+    /// The game that it is about, which may be one of a sum.
+    game: Game,
     games: Games,
     /// The number of heaps that it is for, unless they add.
     heaps: Option<usize>,
@@ -78,21 +83,39 @@ pub(crate) struct Supposition {
 
 impl Supposition {
     /// A conjecture on the Grundy values of `game` where `need` takes those, and otherwise on who loses. It covers the
-    /// `heaps` of that game.
+    /// `heaps` of that game, and is checked at the end of the range that is needed.
     pub(crate) fn of(need: &Need, game: &Game, heaps: &[UBig], wants_values: bool, budget: &Budget) -> Result<Self> {
+        let found = Self::for_positions(need, game, heaps, wants_values, budget)?;
+        if let Some(largest) = &need.largest {
+            found.conjecture.check_near_size(largest, budget)?;
+        }
+        Ok(found)
+    }
+
+    /// As [`of`](Self::of), for a caller that [checks](Self::check_near) each position that it answers.
+    pub(crate) fn for_positions(
+        need: &Need,
+        game: &Game,
+        heaps: &[UBig],
+        wants_values: bool,
+        budget: &Budget,
+    ) -> Result<Self> {
         if let Some(program) = game.program() {
-            return Self::of_program(need, program, budget);
+            return Self::of_program(need, game, program, budget);
         }
         let rules = game.rules();
         let adds = rules.is_impartial() && !rules.is_coupled() && !rules.misere;
         let needs_values = wants_values || need.heaps[..] != [1];
         let supposing = |conjecture: Conjecture, heaps: Option<usize>| {
             let observation = conjecture.observation().clone();
-            let supposed = Box::new(Supposed { conjecture, rules: rules.clone() });
+            let conjecture = Arc::new(conjecture);
+            let supposed = Box::new(Supposed { conjecture: Arc::clone(&conjecture), rules: rules.clone() });
             let fact = if heaps.is_some() { Fact::Positions(supposed) } else { Fact::Values(game.clone(), supposed) };
             Ok(Self {
                 analysis: Analysis::granting(need, fact, budget)?,
                 observation,
+                conjecture,
+                game: game.clone(),
                 games: need.games.clone(),
                 heaps,
             })
@@ -117,17 +140,26 @@ impl Supposition {
     }
 
     /// For the ranges of a program whose `given`s have been put in.
-    fn of_program(need: &Need, program: &Program, budget: &Budget) -> Result<Self> {
-        let conjecture = Conjecture::of_program(program, &[], Diligence::FULL, budget)?;
+    fn of_program(need: &Need, game: &Game, program: &Program, budget: &Budget) -> Result<Self> {
+        let conjecture = Arc::new(Conjecture::of_program(program, &[], Diligence::FULL, budget)?);
         let observation = conjecture.observation().clone();
-        let supposed = Supposed { conjecture, rules: Rules::default() };
+        let supposed = Supposed { conjecture: Arc::clone(&conjecture), rules: Rules::default() };
         let fact = Fact::States(Box::new(SupposedStates { supposed, program: program.clone() }));
         Ok(Self {
             analysis: Analysis::granting(need, fact, budget)?,
             observation,
+            conjecture,
+            game: game.clone(),
             games: need.games.clone(),
             heaps: None,
         })
+    }
+
+    /// Fails if the moves at or near `position` refute the conjecture.
+    pub(crate) fn check_near(&self, position: &Position, budget: &Budget) -> Result<()> {
+        let groups = position.groups.iter().filter(|group| group.game == self.game);
+        let starts = groups.flat_map(|group| group.heaps.chunks(self.heaps.unwrap_or(1).max(1)));
+        self.conjecture.check_near(&starts.map(scope_of_heaps).collect::<Vec<_>>(), budget)
     }
 
     pub(crate) fn serves(&self, need: &Need) -> bool {
@@ -146,7 +178,7 @@ impl Analysis {
 
 /// A conjecture in the dress of a fact. Only a [`Supposition`] holds one.
 struct Supposed {
-    conjecture: Conjecture,
+    conjecture: Arc<Conjecture>,
     rules: Rules,
 }
 

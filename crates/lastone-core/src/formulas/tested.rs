@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::fit::{Fitter, Sample, value_at, value_of};
 use super::horizon::Horizon;
 use super::logic::{Labels, all_of};
+use super::referee::Referee;
 use super::samples::{Oracle, Samples, TIERS};
 use super::vocabulary::Vocabulary;
 use crate::advice::Shortage;
@@ -25,15 +26,17 @@ const FEWEST_ALIKE: usize = 2;
 pub(crate) struct Diligence {
     /// The steps for labelling samples.
     pub(super) labelling: u64,
+    /// The steps for checking the moves of positions past the samples.
+    pub(super) probing: u64,
     /// The terms of each grammar that is tried.
     terms: &'static [usize],
 }
 
 impl Diligence {
     /// For a remark in a report.
-    pub(crate) const BRIEF: Self = Self { labelling: 1 << 26, terms: &[3000] };
+    pub(crate) const BRIEF: Self = Self { labelling: 1 << 26, probing: 1 << 23, terms: &[3000] };
     /// For an answer.
-    pub(crate) const FULL: Self = Self { labelling: 1 << 28, terms: &[3000, 40_000] };
+    pub(crate) const FULL: Self = Self { labelling: 1 << 28, probing: 1 << 25, terms: &[3000, 40_000] };
 }
 
 /// What a conjecture is sought for.
@@ -43,6 +46,7 @@ pub(super) struct Subject<'a> {
     /// All the names of the rules.
     pub taken: &'a [Name],
     pub horizon: Horizon,
+    pub referee: &'a Referee,
     /// Positions that it must answer.
     pub asked: &'a [Scope],
 }
@@ -70,7 +74,7 @@ pub(crate) fn refusal(reason: impl std::fmt::Display) -> Error {
     Error::short_of(Shortage::Theory, format!("no conjecture: {reason}")).without_help()
 }
 
-fn unchecked(what: &str) -> Error {
+pub(super) fn unchecked(what: &str) -> Error {
     refusal(format!("the rules may change at {what} too large to check"))
 }
 

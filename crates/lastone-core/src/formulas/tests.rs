@@ -1,7 +1,7 @@
 use dashu_int::IBig;
 use itertools::Itertools;
 
-use super::draw::Random;
+use super::draw::seeded;
 use super::horizon::Horizon;
 use super::of_rules::scope_of_heaps;
 use super::period::Repeating;
@@ -46,11 +46,11 @@ fn conjectures_on_lists_match_known_solutions_far_past_their_samples() {
             a.iter().sum::<u64>() % 2 == 1
         }),
     ];
-    let mut random = Random::default();
-    for (text, loses) in crate::seeded::sampled(games) {
+    let mut random = seeded();
+    for (text, loses) in games {
         let conjecture = observe(text).unwrap();
         for _ in 0..50 {
-            let items = (0..random.between(20, 90)).map(|_| random.between(0, 1 << 40)).sorted().collect_vec();
+            let items = (0..random.u64(20..=90)).map(|_| random.u64(0..=1 << 40)).sorted().collect_vec();
             assert_eq!(label(&conjecture, vec![list(&items)]), loses(&items).into(), "{text} at {items:?}");
         }
     }
@@ -97,6 +97,71 @@ fn rules_that_change_past_the_samples_get_no_conjecture() {
 }
 
 #[test]
+fn a_logarithm_of_a_logarithm_has_a_far_horizon() {
+    let nested = program("state n; move n -= 1; move n -= 2 if log2(log2(n + 2)) == 5");
+    assert!(Horizon::of_program(&nested).number >= 1 << 32);
+}
+
+#[test]
+fn moves_past_the_samples_refute_a_pattern() {
+    for text in [
+        "1..10, factorials",
+        "1..10, factorials; misere",
+        "1..10, factorials; second player 1..10",
+        "1..5, len(digits(n))",
+        "1..10 or 11 where n in factorials",
+        "heap n; move n -= k for k in 1..5; move n -= len(digits(n))",
+        "state n; move n = len(digits(n)) if n > 9",
+    ] {
+        let game: Game = text.parse().unwrap();
+        let budget = Budget::default();
+        let found = match game.program() {
+            Some(program) => Conjecture::of_program(program, &[], Diligence::BRIEF, &budget),
+            None => Conjecture::of_rules(&game, (Labels::Losing, 1), &[], Diligence::BRIEF, &budget),
+        };
+        let refused = found.map(|found| found.formula().to_string()).expect_err(text);
+        assert!(refused.message().contains("not the moves from"), "{text}: {refused}");
+    }
+}
+
+#[test]
+fn a_sparse_family_gets_no_conjecture_where_no_move_can_be_checked() {
+    let game: Game = "1..10, factorials; first move 1..3".parse().unwrap();
+    let found = Conjecture::of_rules(&game, (Labels::Losing, 1), &[], Diligence::BRIEF, &Budget::default());
+    assert!(found.unwrap_err().message().contains("too large to check"));
+}
+
+/// 1413721 is the first square and triangular number past the samples that is a multiple of 29.
+#[test]
+fn the_winner_alone_is_checked_like_a_whole_answer() {
+    let budget = Budget::default();
+    let special = "n in squares && n in triangular";
+    let one_line = format!("1..28 or 29 where {special}");
+    let as_a_program = format!("state n; win if {special} && n > 1; move n -= k for k in 1..28");
+    for text in [one_line, as_a_program] {
+        let game: Game = text.parse().unwrap();
+        let mut solver = conjecturing();
+        let mut statuses = |heap: &str| match game.start(heap, Commas::Auto, &budget).unwrap() {
+            Start::State(state) => [
+                solver.judge(&state, &budget).map(|it| it.status),
+                solver.solve_state(&state, &budget).map(|it| it.judgement.status),
+            ],
+            Start::Heaps(position) => [
+                solver.judge_position(&position, &budget).map(|it| it.status),
+                solver.solve(&position, &budget).map(|it| it.status),
+            ],
+        };
+        assert_eq!(statuses("1000000"), [Ok(Status::Observed), Ok(Status::Observed)], "{text}");
+        for heap in ["1413721", "1413715", "1413740"] {
+            for status in statuses(heap) {
+                let refused = status.expect_err(&text);
+                assert!(refused.to_string().contains("moves from n = 1413721"), "{text} at {heap}: {refused}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_value_that_passes_through_a_name_keeps_its_horizon() {
     let through_a_variable = program("state n, c = 0; move n -= 1, c = popcount(n); lose if c > 30");
     let through_a_for = program("state n; move n -= 1; move n -= 2 for c in [n / 1000] if c > 1000");
@@ -125,16 +190,19 @@ fn losing_heaps_that_thin_out_are_no_period() {
 #[test]
 #[ignore = "slow unless optimised"]
 fn proved_formulas_read_back_and_agree_with_solving() {
-    let mut random = Random::default();
-    let sets = (0..24).map(|_| (0..3).map(|_| random.between(1, 9)).join(",")).collect_vec();
+    let mut random = seeded();
+    let sets = (0..24).map(|_| (0..3).map(|_| random.u64(1..=9)).join(",")).collect_vec();
     let others = ["1..3", "2..7", "1..n/2", "1..(n+1)/2", "1..3 where k<n", "wythoff", "euclid", "(1,2), (2,1)"];
     let games = sets.iter().map(String::as_str).chain(others).map(|text| text.parse::<Game>().unwrap());
     let games = games.flat_map(|game| [game.misere(), game]).chain(["fibonacci-nim".parse().unwrap()]);
-    let (budget, mut formulas) = (Budget::default(), 0);
+    let budget = Budget::default();
     for game in games {
         let losing = game.explain(&ExplainOptions::default(), &budget).unwrap().losing.unwrap();
         assert_eq!(losing.status, Status::Proved, "{game}");
-        let Some(formula) = losing.formula else { continue };
+        let Some(formula) = losing.formula else {
+            assert_eq!(game.to_string(), "take (1,2), (2,1); misere", "only this game has no short formula");
+            continue;
+        };
         let heaps = game.heap_count().unwrap_or(1);
         let (expr, mut solver) = (read(&formula, &heap_names(heaps)), Solver::default());
         for sizes in (0..heaps).map(|_| 0..if heaps == 1 { 150u64 } else { 20 }).multi_cartesian_product() {
@@ -143,9 +211,7 @@ fn proved_formulas_read_back_and_agree_with_solving() {
             let scope = scope_of_heaps(&sizes.iter().map(|&size| size.into()).collect_vec());
             assert_eq!(expr.holds(&scope, &mut budget.meter()).unwrap(), loses, "{game}: {formula} at {sizes:?}");
         }
-        formulas += 1;
     }
-    assert!(formulas >= 60, "only {formulas} formulas");
 }
 
 #[test]

@@ -18,7 +18,7 @@ use crate::state::{Part, State, StateMove, Winner};
 
 /// A batch whose rows differ in their `given`s needs a conjecture for each kind.
 const MOST_KEPT: usize = 64;
-/// The work for a look at the moves of a position.
+/// The work for finding a winning move.
 const LOOK: u64 = 1 << 24;
 
 /// The conjectures that have answered so far.
@@ -60,16 +60,18 @@ impl Solver {
         if let Some((index, decision)) =
             known.find_map(|(at, it)| Some((at, it.analysis.decide(position, None, &moment).ok()?)))
         {
+            kept[index].check_near(position, budget)?;
             return Ok((decision, &mut kept[index]));
         }
         // The other games of a sum must be within reach.
         let is_open = |game: &Game| !Analysis::default().is_settled_soon(game, budget);
         let open = position.groups.iter().filter(|group| position.groups.len() == 1 || is_open(&group.game));
         let group = open.max_by_key(|group| group.heaps.iter().max()).ok_or_else(|| refusal("each game is solved"))?;
-        let mut found = Supposition::of(&need, &group.game, &group.heaps, false, budget)?;
+        let mut found = Supposition::for_positions(&need, &group.game, &group.heaps, false, budget)?;
         let decision = found.analysis.decide(position, None, budget)?;
         kept.truncate(MOST_KEPT);
         kept.insert(0, found);
+        kept[0].check_near(position, budget)?;
         Ok((decision, &mut kept[0]))
     }
 
@@ -111,8 +113,8 @@ impl Solver {
         let (meter, kept) = (&mut budget.meter(), &mut self.conjectures.of_programs);
         let total_by = |conjecture: &Conjecture, meter: &mut Meter| total(conjecture, state, index, meter);
         let known = kept.iter().position(|(game, it)| *game == instance.game && total_by(it, meter).is_ok());
+        let asked: Vec<Scope> = rows.iter().map(|(row, _)| instance.scope(row, state.is_second_player)).collect();
         if known.is_none() {
-            let asked: Vec<Scope> = rows.iter().map(|(row, _)| instance.scope(row, state.is_second_player)).collect();
             for scope in &asked {
                 instance.program().require_a_start(scope, meter)?;
             }
@@ -123,14 +125,14 @@ impl Solver {
             );
         }
         let conjecture = &kept[known.unwrap_or(0)].1;
+        conjecture.check_near(&asked, budget)?;
         let is_grundy = conjecture.labels() == Labels::Grundy;
         let is_lost = |total: &UBig| if is_grundy { *total == others } else { total.is_one() };
         let own = total_by(conjecture, meter)?;
         let judgement = observed(!is_lost(&own), is_grundy.then(|| &own ^ &others), conjecture.observation());
-        if !wants_move {
+        if !wants_move || is_lost(&own) || state.stated_ending(budget)?.is_some() {
             return Ok((judgement, None));
         }
-        // The moves test the conjecture once more, at the size of the question.
         let (look, mut found, mut covers_all) = (budget.or_a_moment().with_effort(LOOK), None, state.parts.len() == 1);
         let looked = state.each_choice_in(index, &mut look.meter(), &mut |choice, meter| {
             let after = state.after(&choice);
@@ -143,7 +145,8 @@ impl Solver {
             Ok(found.is_none())
         });
         let has_seen_all = unless_undecided(looked)? == Some(true) && covers_all;
-        if if is_lost(&own) { found.is_some() } else { has_seen_all } {
+        // This goes further than the check, and a win that has no move is none.
+        if has_seen_all && state.ending(budget)?.is_none() {
             return Err(refusal(format!(
                 "`{}` fits small positions, but not the moves of this one",
                 conjecture.formula()

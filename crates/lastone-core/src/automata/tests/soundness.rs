@@ -72,12 +72,12 @@ fn small_cases_never_prove_rules_with_a_late_exception() {
 #[test]
 fn a_family_with_a_late_exception_has_no_formula_that_misses_it() {
     let budget = Budget::default();
-    for text in crate::seeded::sampled([
+    for text in [
         "given m; take 1..m or m+1 where n==10^12",
         "given m; take 1..m where m!=10^9 || k>1",
         "given m; take 1..m or n where n==100*m",
         "given m; take 1, m or 2 where m>5000",
-    ]) {
+    ] {
         assert!(relation(text).family_formula(&budget).unwrap().is_none(), "{text}");
     }
 }
