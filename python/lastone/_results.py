@@ -55,6 +55,9 @@ class Founded(Result):
 class LosingPositions(Founded):
     """Where the player to move loses. The `formula` is true exactly there, or None if there is no short one."""
 
+    scope: str = ""
+    """The positions that it speaks of, in words, such as ``a single heap``."""
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Arrow(Result):

@@ -168,7 +168,7 @@ impl Rows {
 impl Game {
     /// Starts a table of single heaps. Time grows with the last heap, unless a closed form or a period is found.
     pub fn table(&self, options: &TableOptions, budget: &Budget) -> Result<Table> {
-        let game = self.on_heaps(budget)?;
+        let game = self.on_single_heaps(budget)?;
         // The rules that a program is may allow any number of heaps, where the program has two.
         let cursor = options.cursor(self).and_then(|_| options.cursor(&game))?;
         let genera =

@@ -2,6 +2,8 @@
 
 /// More points than this would run into each other as dots.
 const MOST_DOTS: usize = 2500;
+/// A cell spans at most this many numbers before it has doubled.
+const WIDEST_FIRST_CELL: u64 = 16;
 
 pub struct Cloud {
     /// The largest x and y that the axes must reach.
@@ -15,17 +17,27 @@ pub struct Cloud {
 }
 
 impl Cloud {
-    /// An empty cloud of at most `side` cells each way. No x may pass `right`, while `top` grows as needed.
+    /// An empty cloud of at most `side` cells each way, which suit points up to `right` and `top`.
+    ///
+    /// The cells start small and double as the points need, so that a cloud which stops short is just as fine.
     pub fn new(right: u64, top: u64, side: usize) -> Self {
-        let cell = (right / side as u64 + 1, top / side as u64 + 1);
-        Self { reach: (right, top), cell, side, counts: vec![0; side * side], dots: Some(Vec::new()) }
+        let cell = (first_cell(right, side), first_cell(top, side));
+        Self { reach: (0, 0), cell, side, counts: vec![0; side * side], dots: Some(Vec::new()) }
     }
 
-    pub fn add(&mut self, x: u64, y: u64) {
+    /// Makes the axes reach this point.
+    pub fn extend_to(&mut self, x: u64, y: u64) {
+        while x / self.cell.0 >= self.side as u64 {
+            self.merge_columns();
+        }
         while y / self.cell.1 >= self.side as u64 {
             self.merge_rows();
         }
-        self.reach.1 = self.reach.1.max(y);
+        self.reach = (self.reach.0.max(x), self.reach.1.max(y));
+    }
+
+    pub fn add(&mut self, x: u64, y: u64) {
+        self.extend_to(x, y);
         self.counts[(y / self.cell.1) as usize * self.side + (x / self.cell.0) as usize] += 1;
         match &mut self.dots {
             Some(dots) if dots.len() < MOST_DOTS => dots.push((x, y)),
@@ -53,6 +65,16 @@ impl Cloud {
         self.counts.chunks(self.side).take(rows).rev().flat_map(move |row| row[..columns].iter().copied())
     }
 
+    /// Makes cells twice as wide.
+    fn merge_columns(&mut self) {
+        for row in self.counts.chunks_mut(self.side) {
+            for column in 1..row.len() {
+                row[column / 2] += std::mem::take(&mut row[column]);
+            }
+        }
+        self.cell.0 *= 2;
+    }
+
     /// Makes cells twice as tall.
     fn merge_rows(&mut self) {
         for index in self.side..self.counts.len() {
@@ -61,6 +83,15 @@ impl Cloud {
         }
         self.cell.1 *= 2;
     }
+}
+
+/// A small span that doubles to just what `side` cells need to reach `last`.
+fn first_cell(last: u64, side: usize) -> u64 {
+    let mut span = last / side as u64 + 1;
+    while span > WIDEST_FIRST_CELL {
+        span = span.div_ceil(2);
+    }
+    span
 }
 
 #[cfg(test)]
@@ -80,5 +111,14 @@ mod tests {
         }
         assert_eq!(cloud.counts().collect::<Vec<_>>(), expected);
         assert!(cloud.cell.1 > 1 && cloud.dots().is_none());
+    }
+
+    #[test]
+    fn a_cloud_that_stops_short_has_cells_for_what_it_reached() {
+        let mut cloud = Cloud::new(1_000_000_000, 0, 360);
+        (0..=44_864).for_each(|x| cloud.add(x, x % 7));
+        let (columns, _) = cloud.size();
+        assert_eq!((cloud.reach.0, cloud.len()), (44_864, 44_865));
+        assert!((180..=360).contains(&columns), "{columns}");
     }
 }

@@ -54,7 +54,8 @@ impl Findings {
 
     /// What was only seen in fewer heaps than are drawn may be false of the picture itself.
     fn covers(&self, last: u64) -> bool {
-        self.status == Status::Proved || self.checked_to().is_none_or(|checked| checked >= last)
+        let is_observed = self.grundy.as_ref().is_some_and(|pattern| pattern.status == Status::Observed);
+        (self.status == Status::Proved && !is_observed) || self.checked_to().is_none_or(|checked| checked >= last)
     }
 
     fn theorem(&self) -> Option<&str> {

@@ -1,6 +1,6 @@
 //! Lays a plot out from the top down: title, caption, key, frame and axes.
 
-use lastone_core::{Convention, Game, Pattern, ShelfGame, Status, shelf};
+use lastone_core::{Convention, Game, Input, InputKind, Pattern, ShelfGame, Status, shelf};
 
 use crate::axis::{Axis, grouped};
 use crate::cloud::Cloud;
@@ -36,8 +36,13 @@ pub fn draw(plot: &Plot) -> Drawing {
         Shows::Outcomes => ("Outcomes", "heap size", "the player to move"),
         Shows::Grid => ("Losing positions", "heap 1", "heap 2"),
     };
-    let open: Vec<String> =
-        plot.rules.inputs().into_iter().filter(|input| !input.has_start).map(|input| input.name).collect();
+    let names = |input: Input| match input.kind {
+        InputKind::List | InputKind::Bag if plot.shows == Shows::Grid => {
+            vec![format!("{}[0]", input.name), format!("{}[1]", input.name)]
+        }
+        _ => vec![input.name],
+    };
+    let open: Vec<String> = plot.rules.inputs().into_iter().filter(|input| !input.has_start).flat_map(names).collect();
     let (x_name, y_name) = match &open[..] {
         [x, y] if plot.shows == Shows::Grid => (x.as_str(), y.as_str()),
         [x] if plot.shows != Shows::Grid => (x.as_str(), y_name),

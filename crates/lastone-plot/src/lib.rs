@@ -110,6 +110,9 @@ impl Plot {
     /// Goes through every position of the picture, and finds out what is proved of them.
     pub fn new(game: &Game, options: &PlotOptions, budget: &Budget) -> Result<Self> {
         let PlotOptions { to, pairs, width, findings, may_stop_short } = options.clone();
+        if pairs.is_none() {
+            game.require_heaps(budget)?;
+        }
         let mut table = match (pairs != Some(true)).then(|| game.table(&TableOptions::new(to.clone()), budget)) {
             Some(Err(error)) if pairs.is_none() && error.kind() == ErrorKind::Unsupported => None,
             table => table.transpose()?,
@@ -124,14 +127,14 @@ impl Plot {
         let (mut cloud, mut heaps) = (Cloud::new(wanted, top, layout::cells_across(width.into())), 0);
         let gathered = match &mut table {
             Some(table) => single_heaps(table, &mut cloud, &mut heaps, budget),
-            None => losing_pairs(game, &mut cloud, &mut heaps, budget),
+            None => losing_pairs(game, wanted, &mut cloud, &mut heaps, budget),
         };
         match gathered {
             Err(error) if may_stop_short && heaps > 0 && error.kind() == ErrorKind::Undecided => {}
             gathered => gathered?,
         }
         let last = heaps - 1;
-        cloud.reach = (last, if shows == Shows::Grid { last } else { cloud.reach.1 });
+        cloud.extend_to(last, if shows == Shows::Grid { last } else { 0 });
 
         let findings = || findings.map_or_else(|| Findings::of(game, table, last, budget), |known| Ok(Some(known)));
         let (pattern, mut caption) = match shows {
@@ -197,8 +200,8 @@ fn single_heaps(table: &mut Table, cloud: &mut Cloud, heaps: &mut u64, budget: &
 }
 
 /// Adds the losing pairs by their larger heap, so that they always fill a square of `heaps` each way.
-fn losing_pairs(game: &Game, cloud: &mut Cloud, heaps: &mut u64, budget: &Budget) -> Result<()> {
-    let (mut pairs, last) = (Pairs::new(game)?, cloud.reach.0);
+fn losing_pairs(game: &Game, last: u64, cloud: &mut Cloud, heaps: &mut u64, budget: &Budget) -> Result<()> {
+    let mut pairs = Pairs::new(game)?;
     for larger in 0..=last {
         budget.report("rows", larger, Some(last + 1))?;
         let mut losing = Vec::new();

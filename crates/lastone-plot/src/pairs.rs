@@ -12,17 +12,20 @@ pub struct Pairs<'a> {
 }
 
 impl<'a> Pairs<'a> {
-    /// Fails for a program that does not take two heaps.
+    /// Fails for a game that does not take two heaps.
     pub fn new(game: &'a Game) -> Result<Self> {
         if let Some(given) = game.inputs().iter().find(|input| input.is_given) {
             let error = Error::new(ErrorKind::Input, format!("the `given` `{}` has no value", given.name));
             return Err(error.with_remedy("set it with {}", [Setting::Given]));
         }
         let is_a_list = |input: &Input| !input.has_start && matches!(input.kind, InputKind::List | InputKind::Bag);
-        let cause = match game.heap_count().filter(|_| game.is_program()) {
+        let cause = match game.heap_count() {
             Some(0) => "every variable of the program has a start value, so it has no heaps to draw".to_owned(),
             Some(_) if game.inputs().iter().any(is_a_list) => {
                 "the program's position has a list beside other variables, and a picture is of plain numbers".to_owned()
+            }
+            Some(count) if count != 2 && !game.is_program() => {
+                format!("a picture has room for one heap or two, and these rules are for {count}")
             }
             Some(count) if count != 2 => {
                 format!("a picture of pairs is of two numbers, and the program's position has {count}")

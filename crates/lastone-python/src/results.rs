@@ -136,6 +136,7 @@ to_python! {
         "status": losing.status,
         "formula": losing.formula,
         "holds_for": losing.holds_for,
+        "scope": losing.scope,
         "sentence": losing.sentence,
         "checked": losing.checked,
     });

@@ -14,7 +14,8 @@ import { send, UNREACHABLE } from "./transport.js";
  * @typedef {{ name: string, title: string, rules: string, description: string }} NamedGame
  * @typedef {{ name: string, title: string, description: string, text: string, inputs: Record<string, string> }} ShelfGame
  * @typedef {{ name: string, kind: string, is_given: boolean, has_start: boolean }} Input
- * @typedef {{ status: string, formula: ?string, holds_for: ?string, sentence: string, checked?: { cases: string } }} Losing
+ * @typedef {{ status: string, formula: ?string, holds_for: ?string, scope: string, sentence: string,
+ *   checked?: { cases: string } }} Losing
  * @typedef {{ places: number[], reads: string[], accepting: number[], states: { digits: number[], to: number }[][] }} Automaton
  * @typedef {{ status: string, order: string, checked_to: string, presentation: { relations: string[] }, losing: string[],
  *   values: string[] }} Quotient

@@ -31,24 +31,28 @@ function askPattern(subject) {
  */
 export function patternCard(subject) {
   const asked = askPattern(subject);
+  const solved = attempt(subject, "solve", subject.start).answer;
+  const heapCount = solved?.groups?.[0]?.heaps.length ?? 1;
   return card(
     "pattern",
     "The pattern",
     null,
-    result("pattern", asked, (report) => findings(report, asked)),
+    result("pattern", asked, (report) => findings(report, asked, heapCount > 1)),
   );
 }
 
 /**
  * @param {Answers["explain"]} report
  * @param {Tried<unknown>} asked
+ * @param {boolean} hasSeveralHeaps whether the position beside it has
  * @returns {(Child | Child[])[]}
  */
-function findings(report, { effort, longer }) {
+function findings(report, { effort, longer }, hasSeveralHeaps) {
   const { status, statement, strategy, theorem, proof, stopped, checked_to, losing } = report;
   // Without a period to speak of, the formula in words is the plainest thing to say.
-  const plainest = losing?.formula && !report.outcome ? losing.sentence : strategy;
-  const [lead, rest] = leadOf(plainest ?? statement);
+  const plainest = losing?.formula && !report.outcome && !(hasSeveralHeaps && strategy) ? losing.sentence : strategy;
+  // The first sentence of a strategy may be of one heap alone.
+  const [lead, rest] = hasSeveralHeaps && strategy ? [brief(strategy), ""] : leadOf(plainest ?? statement);
   const certainty = status === "proved" ? status : (losing?.status ?? status);
   /** @type {[string, ?string][]} */
   const facts = [

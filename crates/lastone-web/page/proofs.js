@@ -14,12 +14,11 @@ const MOST_ARROWS = 600;
  */
 export function formula(losing) {
   if (!losing?.formula) return null;
-  const scope = losing.holds_for ? `Where \`${brief(losing.holds_for)}\`, the` : "The";
   const verb = losing.status === "proved" ? "loses exactly" : "seems to lose";
   return h(
     "div",
     { id: "formula" },
-    prose(`${scope} player to move ${verb} when \`${brief(losing.formula)}\`.`),
+    prose(`For ${brief(losing.scope)}, the player to move ${verb} when \`${brief(losing.formula)}\`.`),
     losing.checked && prose(`Not proved: it was checked on ${losing.checked.cases}, and may fail beyond.`, "aside"),
   );
 }

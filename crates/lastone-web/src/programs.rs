@@ -77,7 +77,7 @@ impl Match {
         let mut reached = Self { state, last: None, gains: Vec::new() };
         for step in played {
             let chosen = match *step {
-                Played::Numbered(number @ 1..) => reached.state.moves(number, budget)?.into_iter().nth(number - 1),
+                Played::Numbered(number @ 1..) => reached.state.move_at(number - 1, budget)?,
                 _ => None,
             };
             let missing = Error::new(ErrorKind::Input, "one of the moves played is not a move of this program");
@@ -101,7 +101,7 @@ impl Match {
         let numbered = |(index, chosen): (usize, &StateMove)| Numbered { number: index + 1, words: chosen.to_string() };
         let listed = state.moves(LISTED_MOVES, budget)?;
         let best_move = match &answer.best_move {
-            Some(best) => Some(numbered((place_of(best, &listed, &state, budget)?, best))),
+            Some(best) => Some(numbered((place_of(best, &state, budget)?, best))),
             None => None,
         };
         let values = answer.given.iter().chain(answer.state.iter());
@@ -117,13 +117,8 @@ impl Match {
 }
 
 /// Where `best` comes among the moves, which may be past those that are listed.
-fn place_of(best: &StateMove, listed: &[StateMove], state: &State, budget: &Budget) -> Reply<usize> {
-    let find =
-        |moves: &[StateMove]| moves.iter().position(|other| other.after() == best.after() && other.gain == best.gain);
-    let found = match find(listed) {
-        None => find(&state.moves(usize::MAX, budget)?),
-        found => found,
-    };
+fn place_of(best: &StateMove, state: &State, budget: &Budget) -> Reply<usize> {
+    let found = state.index_of(best, budget)?;
     Ok(found.ok_or_else(|| Error::new(ErrorKind::Unsupported, "the best move has no number to be played by"))?)
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::algebra::Algebra;
+use super::provers::after_a_search;
 use super::shape::Shape;
 use super::sum::Sum;
 use super::trial::try_each;
@@ -199,9 +200,8 @@ impl Analysis {
             Plan::Search => {
                 let search = self.search(position, budget);
                 match search.value(position, meter) {
-                    Err(error) if error.is_undecided() => {
-                        Err(error.adding(format!("the search had decided {} positions", search.positions())))
-                    }
+                    Err(error) if error.is_undecided() => Err(after_a_search(error)
+                        .adding(format!("the search had decided {} positions", search.positions()))),
                     value => Ok(value? != 0),
                 }
             }

@@ -153,6 +153,17 @@ fn beside(provers: &Arc<Mutex<Provers>>, need: &Need, budget: &Budget) -> Budget
     })
 }
 
+/// A table knows how far it has to go. A search does not, and its positions may double with each stone.
+pub(super) fn after_a_search(error: Error) -> Error {
+    match *error.settings() {
+        [setting @ (Setting::Timeout | Setting::Memory)] => error.with_remedy(
+            "a search can need more positions than any {} allows; smaller inputs show how fast it grows",
+            [setting],
+        ),
+        _ => error,
+    }
+}
+
 /// No budget takes a table that far, so more of it can only help to find a proof.
 fn without_false_hope(error: Error, need: &Need) -> Error {
     match *error.settings() {

@@ -29,6 +29,7 @@ mod mirror;
 mod numeration;
 mod of_program;
 mod of_rules;
+mod periods;
 mod programs;
 mod proof;
 mod prover;

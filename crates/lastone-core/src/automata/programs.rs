@@ -17,7 +17,7 @@ use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
 use crate::count::{Census, Losers};
 use crate::error::Result;
-use crate::explain::Explanation;
+use crate::explain::{Explanation, Extent, Status};
 use crate::expr::{Datum, Expr, Op};
 use crate::fact::{Aim, Fact, Need, Prover, StateFact, Theorem, USUAL_SHARE, Wanted};
 use crate::formulas::{LosingPositions, ProvedFormula, words};
@@ -44,7 +44,10 @@ struct OfStates {
 }
 
 /// It decides no state, since its `given`s have no values.
-struct OfFamily(ProvedFormula);
+struct OfFamily {
+    formula: ProvedFormula,
+    extent: Extent,
+}
 
 pub(crate) fn recruit_for_program(games: &[Game]) -> Option<Box<dyn Prover>> {
     let [game] = games else { return None };
@@ -78,8 +81,8 @@ impl ProgramProver {
                 Some(mirror) => self.mirrored_formula(&mirror, budget)?,
                 None => relation.family_formula(budget)?,
             };
-            if let Some(family) = family {
-                return Ok(Some(Box::new(OfFamily(family))));
+            if let Some(formula) = family {
+                return Ok(Some(Box::new(OfFamily { formula, extent: relation.extent(&self.game) })));
             }
         }
         let solve = if wants_values { Solution::of_values } else { Solution::of_outcomes };
@@ -226,24 +229,32 @@ impl StateFact for OfStates {
         let Some((index, top)) = &self.mirror else { return self.solution.annotate(report) };
         let holds_for = report.rules.program().map(|program| format!("{}<={top}", program.variables[*index].name.text));
         let formula = self.solution.formula().map(Expr::to_string);
-        report.losing =
-            Some(LosingPositions { formula, holds_for, ..LosingPositions::proved(self.theorem().statement) });
+        let extent = self.solution.relation.extent(&report.rules);
+        let scope = extent.in_words(holds_for.as_deref());
+        let losing = LosingPositions::of_theorem(&self.theorem(), extent);
+        report.losing = Some(LosingPositions { formula, holds_for, scope, ..losing });
+        // The proof reads the heaps from the top down, so it bears out no period that was seen from 0 up.
+        report.outcome.take_if(|pattern| pattern.status == Status::Observed);
+        report.grundy.take_if(|pattern| pattern.status == Status::Observed);
     }
 }
 
 impl StateFact for OfFamily {
     fn theorem(&self) -> Theorem {
+        let ProvedFormula { losing, holds_for } = &self.formula;
+        let proviso = holds_for.as_ref().map(|condition| format!(", provided that {}", words(condition)));
+        let aim = format!("a position where {}{}", words(losing), proviso.unwrap_or_default());
         Theorem {
             name: "an induction for all values of the givens",
-            statement: self.0.sentence(),
+            statement: self.extent.qualify(&self.formula.sentence()),
             argument: FAMILY_ARGUMENT.to_owned(),
-            losing: Some(format!("a position where {}", words(&self.0.losing))),
+            losing: (!self.extent.is_start).then_some(aim),
         }
     }
 
     fn code(&self, code: &mut Draft, is_heap: bool, _: &Budget) -> Result<bool> {
         if !is_heap {
-            code.formula(&self.0.losing, self.0.holds_for.as_ref(), false);
+            code.formula(&self.formula.losing, self.formula.holds_for.as_ref(), false);
         }
         Ok(!is_heap)
     }
@@ -253,6 +264,6 @@ impl StateFact for OfFamily {
     }
 
     fn annotate(&self, report: &mut Explanation) {
-        report.losing = Some(LosingPositions::from(&self.0));
+        report.losing = Some(LosingPositions::of_formula(&self.formula, self.extent));
     }
 }

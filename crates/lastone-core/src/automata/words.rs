@@ -7,12 +7,14 @@ use itertools::Itertools;
 
 use super::automaton::Automaton;
 use super::diagram::spelled;
+use super::relation::{Provenance, Relation};
 use super::solution::{ProvedBy, Solution};
 use crate::budget::{Budget, Meter};
-use crate::explain::{Explanation, Status};
+use crate::explain::{Explanation, Extent, Status};
 use crate::expr::Expr;
 use crate::fact::Theorem;
 use crate::formulas::{LosingPositions, ProvedFormula, of_automaton, words};
+use crate::game::Game;
 use crate::phrase::{counted, listed};
 
 /// A longer walk is not spelled out.
@@ -43,6 +45,18 @@ fn short_formula(automaton: &Automaton, budget: &Budget) -> Option<Expr> {
     of_automaton(automaton, &[], budget).ok().flatten().map(|formula| formula.losing)
 }
 
+impl Relation {
+    /// Whether a state has more numbers than the inputs, so that what is said of those holds only at the start.
+    fn remembers(&self) -> bool {
+        self.dimensions.iter().any(|it| it.origin == Provenance::Memory)
+    }
+
+    /// The positions that a formula in its inputs speaks of, where it is the relation of `game`.
+    pub(super) fn extent(&self, game: &Game) -> Extent {
+        Extent { is_start: self.remembers(), ..Extent::of_inputs(game) }
+    }
+}
+
 impl Solution {
     fn synopsis(&self) -> &Synopsis {
         self.summary.get_or_init(|| {
@@ -63,10 +77,11 @@ impl Solution {
         let states = automaton.as_ref().filter(|_| !self.has_values()).map(|it| it.diagram().states.len());
         let size = states.map(|states| format!(" of {}", counted(states as u64, "state"))).unwrap_or_default();
         let machine = format!("an automaton{size}, which reads {} digits", self.numeration().adjective());
+        let turns = Extent { is_one_heap: false, is_start: self.relation.remembers() };
         let statement = match formula {
             _ if self.has_values() => format!("The Grundy value of every heap is given by {machine}."),
-            Some(formula) => proved(formula.clone()).sentence(),
-            None => format!("The losing positions are exactly those accepted by {machine}."),
+            Some(formula) => turns.qualify(&proved(formula.clone()).sentence()),
+            None => turns.qualify(&format!("The losing positions are exactly those accepted by {machine}.")),
         };
         let (name, argument) = match self.basis {
             ProvedBy::Kernel(_) => ("an induction that automata check", KERNEL_ARGUMENT),
@@ -76,7 +91,8 @@ impl Solution {
             Some(formula) => format!("a position where {}", words(formula)),
             None => "a position that the automaton accepts".to_owned(),
         };
-        Theorem { name, statement, argument: argument.to_owned(), losing: Some(losing) }
+        // No move leaves a start, so the starts that lose are nothing to aim for.
+        Theorem { name, statement, argument: argument.to_owned(), losing: (!turns.is_start).then_some(losing) }
     }
 
     /// The digits of a start and the states that they lead through, unless a formula says more.
@@ -109,22 +125,26 @@ impl Solution {
         // A report may look longer for a formula than the reason of an answer does.
         let formula = formula.clone().or_else(|| short_formula(automaton.as_ref()?, &Budget::default()));
         let (brief, theorem) = (self.theorem(), self.theorem_by(formula.as_ref()));
-        if report.strategy == Some(brief.strategy()) {
-            report.strategy = Some(theorem.strategy());
+        let extent = self.relation.extent(&report.rules);
+        let of_theorem = LosingPositions::of_theorem(&theorem, extent);
+        let statement = if self.has_values() { theorem.statement.clone() } else { of_theorem.sentence.clone() };
+        self.judge_periods(report);
+        if report.strategy == Some(extent.strategy(&brief)) {
+            report.strategy = Some(extent.strategy(&theorem));
         }
-        if report.statement == brief.statement {
-            report.statement.clone_from(&theorem.statement);
+        if report.statement == brief.statement || report.statement == extent.statement(&brief) {
+            report.statement.clone_from(&statement);
         }
-        let losing = formula.clone().map(|formula| LosingPositions::from(&proved(formula)));
+        let losing = formula.clone().map(|formula| LosingPositions::of_formula(&proved(formula), extent));
         report.losing = match report.losing.take() {
             Some(known) if known.formula.is_some() || losing.is_none() => Some(known),
-            _ => losing.or_else(|| Some(LosingPositions::proved(theorem.statement.clone()))),
+            _ => losing.or(Some(of_theorem)),
         };
         report.automaton = automaton.as_ref().filter(|_| formula.is_none()).map(Automaton::diagram);
         report.solution.get_or_insert_with(|| Arc::clone(self));
         // The report may be of Grundy values that are not proved.
         if report.status != Status::Proved {
-            report.statement = format!("{} That is proved. {}", theorem.statement, report.statement);
+            report.statement = format!("{statement} That is proved. {}", report.statement);
             report.proof = Some(theorem.argument);
         } else {
             report.stopped = None;

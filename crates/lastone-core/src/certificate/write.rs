@@ -43,8 +43,9 @@ impl Explainer {
 
 fn certificate(report: &Explanation, known: Option<&Store>, budget: &Budget) -> Result<String> {
     let claim = claim(report);
+    let needs_automaton = claim.is_err() || report.has_periods_by_solution;
     if let Some(solution) =
-        report.solution.as_ref().filter(|it| claim.is_err() || it.has_values() && report.grundy.is_none())
+        report.solution.as_ref().filter(|it| needs_automaton || it.has_values() && report.grundy.is_none())
     {
         return super::write_automaton::write(&report.rules, solution, budget);
     } else if claim.is_err()

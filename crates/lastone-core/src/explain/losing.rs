@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use super::{Explanation, Status};
+use super::{Explanation, Extent, Status};
 use crate::analysis::Analysis;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -56,7 +56,8 @@ impl Explanation {
             found.is_a_period() && !has_period && self.checked_to.is_some()
         };
         match found {
-            Ok(found) => self.losing = (!is_refuted(&found)).then(|| LosingPositions::from(&found)),
+            Ok(found) if is_refuted(&found) => {}
+            Ok(found) => self.losing = Some(LosingPositions::observed(&found, Extent::of_inputs(game))),
             Err(error) if error.kind() == crate::ErrorKind::Interrupted => return Err(error),
             Err(_) => {}
         }

@@ -1,13 +1,17 @@
 //! The pattern of a game, and its proof.
 
 mod checkpoint;
+mod extent;
 mod losing;
 mod programs;
 mod report;
 mod study;
+#[cfg(test)]
+mod tests;
 
 use std::io::{Read, Write};
 
+pub(crate) use extent::Extent;
 pub use report::{Explanation, Pattern, RareHeaps, Record, Status};
 use study::Study;
 

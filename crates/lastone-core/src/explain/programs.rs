@@ -1,6 +1,6 @@
 //! The report on a program, or on rules whose `given`s have no values.
 
-use super::{ExplainOptions, Explanation, Pattern};
+use super::{ExplainOptions, Explanation, Extent, Pattern};
 use crate::analysis::Analysis;
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
@@ -22,7 +22,7 @@ impl Analysis {
         budget: &Budget,
     ) -> Result<Explanation> {
         game.require_a_meaning()?;
-        let on_heaps = match game.on_heaps(budget) {
+        let on_heaps = match game.on_single_heaps(budget) {
             Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Unsupported) => None,
             on_heaps => Some(on_heaps?),
         };
@@ -39,7 +39,11 @@ impl Analysis {
                     return Ok(report);
                 }
                 let is_of_numbers = game.program().is_some_and(|program| !program.variables[0].name.is_list());
-                let losing = report.losing.take().filter(|_| is_of_numbers).and_then(|losing| losing.renamed(&names));
+                let losing = report
+                    .losing
+                    .take()
+                    .filter(|_| is_of_numbers)
+                    .and_then(|losing| losing.renamed(&names, Extent::of_inputs(game)));
                 Explanation { losing, ..report }
             }
             Some(_) if heaps == 1 => self.observe_program(game, options.heaps(), budget)?,
@@ -57,7 +61,7 @@ impl Analysis {
         }
         if let Some(fact) = self.state_facts(&need).first().filter(|_| report.theorem.is_none()) {
             let theorem = fact.theorem();
-            report.strategy = theorem.losing.as_ref().map(|losing| format!("Leave {losing}."));
+            report.strategy = theorem.losing.is_some().then(|| Extent::of_inputs(game).strategy(&theorem));
             report.rest_on(theorem);
         }
         self.annotate(&need, &mut report);

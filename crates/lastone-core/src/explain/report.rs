@@ -75,6 +75,9 @@ pub struct Explanation {
     /// What a certificate of an automaton is written from.
     #[serde(skip)]
     pub(crate) solution: Option<Arc<Solution>>,
+    /// Whether that is also what proves the periods.
+    #[serde(skip)]
+    pub(crate) has_periods_by_solution: bool,
 }
 
 /// Facts about the Grundy values up to [`Explanation::checked_to`].
@@ -113,6 +116,24 @@ impl Pattern {
         Self { status: Status::Observed, ..Self::proved(observed.cycle()) }
     }
 
+    /// The period, if it is only observed.
+    pub(crate) fn unproved(&self) -> Option<Period> {
+        (self.status == Status::Observed).then(|| Period {
+            start: self.preperiod.0.clone(),
+            length: self.period.0.clone(),
+            saltus: self.saltus.0.clone(),
+        })
+    }
+
+    /// Whether Grundy values could have this pattern, where the least one of their outcomes is `outcome`.
+    fn allows(&self, outcome: &Self) -> bool {
+        if self.saltus.0.is_zero() {
+            (&self.period.0 % &outcome.period.0).is_zero() && outcome.preperiod <= self.preperiod
+        } else {
+            outcome.period.0.is_one() && outcome.preperiod.0 <= &self.preperiod.0 + &self.period.0
+        }
+    }
+
     /// `repeat with period 12 from heap 71 on`.
     fn in_words(&self) -> String {
         let verb = if self.status == Status::Proved { "repeat" } else { "seem to repeat" };
@@ -130,6 +151,10 @@ impl Explanation {
         outcome: Option<Pattern>,
         checked_to: Option<u64>,
     ) -> Self {
+        let proved = outcome.as_ref().filter(|outcome| outcome.status == Status::Proved);
+        let may_hold =
+            |pattern: &Pattern| pattern.status == Status::Proved || proved.is_none_or(|proved| pattern.allows(proved));
+        let grundy = grundy.map(|pattern| pattern.filter(may_hold));
         let (subject, main) = grundy.as_ref().map_or(("outcomes", &outcome), |grundy| ("Grundy values", grundy));
         let extent = checked_to.map(|heap| format!(" up to heap {heap}")).unwrap_or_default();
         let statement = match main {
@@ -156,6 +181,16 @@ impl Explanation {
             automaton: None,
             stopped: None,
             solution: None,
+            has_periods_by_solution: false,
+        }
+    }
+
+    /// Takes out an observed period of the Grundy values, which a proof does not bear out.
+    pub(crate) fn withdraw_grundy_period(&mut self) {
+        self.grundy = None;
+        if self.status == Status::Observed {
+            self.status = Status::Open;
+            self.statement = "No pattern was found in the Grundy values that agrees with the proof.".to_owned();
         }
     }
 }

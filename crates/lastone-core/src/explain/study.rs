@@ -1,7 +1,7 @@
 //! Reads a report from an analysis, and observes what it does not prove.
 
 use super::losing::periodic_formula;
-use super::{Explanation, Pattern, RareHeaps, Record, Status};
+use super::{Explanation, Extent, Pattern, RareHeaps, Record, Status};
 use crate::analysis::Analysis;
 use crate::analysis::algebra::Algebra;
 use crate::analysis::heaps::HeapValues;
@@ -9,7 +9,7 @@ use crate::analysis::lone::report_need;
 use crate::analysis::shape::Shape;
 use crate::budget::{Budget, Lease};
 use crate::error::{Error, Result};
-use crate::fact::Theorem;
+use crate::fact::{Aim, Need, Strategy, Theorem};
 use crate::formulas::{LosingPositions, ProvedFormula};
 use crate::game::Game;
 use crate::pattern::{Observed, words};
@@ -103,9 +103,10 @@ impl Study {
             self.state_proof(values, proved.is_some(), losing.and_then(|losing| losing.words.as_deref()), &mut report);
         } else if let Some(strategy) = analysis.strategy_of_starts(game, self.limit) {
             let theorem = strategy.theorem();
-            report.strategy = Some(theorem.strategy());
+            let extent = self.extent_of(&**strategy);
+            report.strategy = Some(extent.strategy(&theorem));
             if self.algebra != Some(Algebra::Xor) {
-                report.rest_on(theorem);
+                report.rest_on(Theorem { statement: extent.statement(&theorem), ..theorem });
             }
         } else if game.rules().is_coupled() {
             report.statement = "lastone knows no theorem for these moves on several heaps, and found none. A position is decided by a table or a search.".to_owned();
@@ -117,19 +118,30 @@ impl Study {
 
     /// Who loses, by a period or a theorem. An automaton may go on to improve on that.
     fn proved_losing(&self, analysis: &Analysis) -> Option<LosingPositions> {
-        let misere = self.game.rules().misere;
+        let (misere, extent) = (self.game.rules().misere, Extent::of_inputs(&self.game));
+        if let Some(formula) = &self.formula {
+            return Some(LosingPositions::of_formula(formula, extent));
+        }
         let of_heaps = analysis.proved_starts(&self.game).and_then(|starts| {
             let words =
                 starts.losing(misere)?.words.as_ref().map(|words| format!("The player to move loses on {words}."));
             let formula = starts.fact().and_then(|fact| fact.losing_formula(misere));
-            Some((words.or_else(|| Some(starts.theorem(misere)?.statement))?, formula))
+            let sentence = words.or_else(|| Some(starts.theorem(misere)?.statement))?;
+            Some(LosingPositions { formula, ..LosingPositions::proved(&sentence, extent) })
         });
-        let of_positions = analysis.strategy_of_starts(&self.game, self.limit);
-        let proved =
-            of_heaps.or_else(|| of_positions.map(|strategy| (strategy.theorem().statement, strategy.losing_formula())));
-        let by_theorem =
-            proved.map(|(sentence, formula)| LosingPositions { formula, ..LosingPositions::proved(sentence) });
-        self.formula.as_ref().map(LosingPositions::from).or(by_theorem)
+        of_heaps.or_else(|| {
+            let strategy = analysis.strategy_of_starts(&self.game, self.limit)?;
+            let losing = LosingPositions::of_theorem(&strategy.theorem(), self.extent_of(&**strategy));
+            Some(LosingPositions { formula: strategy.losing_formula(), ..losing })
+        })
+    }
+
+    /// The positions that `strategy` and its formula both speak of.
+    fn extent_of(&self, strategy: &dyn Strategy) -> Extent {
+        let two_heaps = Need::of_starts(&self.game, 2, None, Aim::Outcomes);
+        let is_of_several = strategy.applies(&two_heaps) && strategy.losing_formula().is_none();
+        let extent = Extent::of_inputs(&self.game);
+        Extent { is_one_heap: extent.is_one_heap && !is_of_several, ..extent }
     }
 
     /// The patterns that the first `heaps` Grundy values and outcomes seem to have.
@@ -159,19 +171,20 @@ impl Study {
         let rules = self.game.rules();
         let Some(mut theorem) = values.theorem(rules.misere) else { return };
         let several = self.algebra.and_then(Algebra::goal).filter(|_| is_complete);
+        let extent = Extent::of_inputs(&self.game);
         let strategy = match (losing, several) {
             (Some(losing), _) if !rules.heaps_add() => {
                 theorem.argument += " A value here is a heap's outcomes at every state of the turn.";
-                Some(format!("The first player loses on {losing}, and wins on any other heap."))
+                Some(extent.qualify(&format!("The first player loses on {losing}, and wins on any other heap.")))
             }
             (Some(losing), Some(goal)) if rules.splits() => {
                 Some(format!("Always leave {goal}. With one heap, the player to move loses on {losing}."))
             }
             (Some(losing), Some(goal)) => {
-                let lone = words::pairing(rules).unwrap_or(format!("Leave {losing}."));
+                let lone = extent.qualify(&words::pairing(rules).unwrap_or(format!("Leave {losing}.")));
                 Some(format!("{lone} With several heaps, leave {goal}."))
             }
-            (Some(losing), None) => Some(format!("On one heap, leave {losing}.")),
+            (Some(losing), None) => Some(extent.qualify(&format!("Leave {losing}."))),
             (None, goal) => goal.map(|goal| format!("Always leave {goal}.")),
         };
         report.strategy = strategy;
@@ -205,7 +218,11 @@ impl Study {
 impl Explanation {
     /// Makes the report that of a theorem, which needs no computed heap.
     pub(super) fn rest_on(&mut self, theorem: Theorem) {
-        (self.status, self.checked_to, self.statement) = (Status::Proved, None, theorem.statement);
+        (self.status, self.statement) = (Status::Proved, theorem.statement);
+        // A theorem on who loses leaves the Grundy values resting on the heaps that were seen.
+        if self.grundy.as_ref().is_none_or(|pattern| pattern.status == Status::Proved) {
+            self.checked_to = None;
+        }
         (self.theorem, self.proof) = (Some(theorem.name.to_owned()), Some(theorem.argument));
     }
 }

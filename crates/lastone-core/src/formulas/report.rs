@@ -9,8 +9,9 @@ use super::conjecture::Conjecture;
 use super::logic::Labels;
 use super::proved::ProvedFormula;
 use super::words::{value_words, words};
-use crate::explain::Status;
+use crate::explain::{Extent, Status};
 use crate::expr::{Expr, Op};
+use crate::fact::Theorem;
 
 /// A pattern that fits every position that was computed, and has no proof.
 ///
@@ -71,7 +72,9 @@ pub struct LosingPositions {
     pub formula: Option<String>,
     /// The positions and values of `given`s that it speaks of, unless it speaks of all. A `given` is 1 or more.
     pub holds_for: Option<String>,
-    /// The same in words.
+    /// The positions that it speaks of, in words: `a single heap`, `the start of the game`, `every position where a<=b`.
+    pub scope: String,
+    /// Who loses, in words.
     pub sentence: String,
     /// The cases that an observed formula was checked on.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,16 +83,57 @@ pub struct LosingPositions {
 
 impl LosingPositions {
     /// What a theorem or an automaton proves, where no short formula says it.
-    pub(crate) fn proved(sentence: String) -> Self {
-        Self { status: Status::Proved, formula: None, holds_for: None, sentence, checked: None }
+    pub(crate) fn proved(sentence: &str, extent: Extent) -> Self {
+        Self {
+            status: Status::Proved,
+            formula: None,
+            holds_for: None,
+            scope: extent.in_words(None),
+            sentence: extent.qualify(sentence),
+            checked: None,
+        }
+    }
+
+    /// The statement of a theorem says itself at which turns it holds.
+    pub(crate) fn of_theorem(theorem: &Theorem, extent: Extent) -> Self {
+        Self { scope: extent.in_words(None), ..Self::proved(&theorem.statement, extent.at_any_turn()) }
+    }
+
+    pub(crate) fn of_formula(proved: &ProvedFormula, extent: Extent) -> Self {
+        let holds_for = proved.holds_for.as_ref().map(Expr::to_string);
+        Self {
+            formula: Some(proved.losing.to_string()),
+            scope: extent.in_words(holds_for.as_deref()),
+            holds_for,
+            ..Self::proved(&proved.sentence(), extent)
+        }
+    }
+
+    pub(crate) fn observed(conjecture: &Conjecture, extent: Extent) -> Self {
+        let Observation { mut formula, holds_for, sentence, checked } = conjecture.observation().clone();
+        let mut of_sentence = extent;
+        if conjecture.labels() == Labels::Grundy {
+            formula =
+                formula.map(|_| Expr::binary(Op::Equal, conjecture.formula().clone(), Expr::number(0)).to_string());
+            // A heap has its Grundy value beside others too.
+            of_sentence.is_one_heap = false;
+        }
+        Self {
+            status: Status::Observed,
+            formula,
+            scope: extent.in_words(holds_for.as_deref()),
+            holds_for,
+            sentence: of_sentence.qualify(&sentence),
+            checked: Some(checked),
+        }
     }
 
     /// What is said of one-line rules, for a program that is those rules and calls its heaps `names`.
-    pub(crate) fn renamed(self, names: &[String]) -> Option<Self> {
+    pub(crate) fn renamed(self, names: &[String], extent: Extent) -> Option<Self> {
         // In a sentence the heap `a` cannot be told from the article, so only a lone heap is renamed.
         let [name] = names else {
             let sentence = "The losing positions are those of the one-line rules that the program is.";
-            return (self.status == Status::Proved).then(|| Self::proved(sentence.to_owned()));
+            return (self.status == Status::Proved).then(|| Self::proved(sentence, extent));
         };
         let rename = |text: String| -> String {
             let pieces = text.chars().chunk_by(|letter| letter.is_alphanumeric());
@@ -97,25 +141,7 @@ impl LosingPositions {
             words.map(|word| if word == "n" { name.clone() } else { word }).collect()
         };
         let (formula, holds_for) = (self.formula.map(rename), self.holds_for.map(rename));
-        Some(Self { formula, holds_for, sentence: rename(self.sentence), ..self })
-    }
-}
-
-impl From<&ProvedFormula> for LosingPositions {
-    fn from(proved: &ProvedFormula) -> Self {
-        let (formula, holds_for) = (Some(proved.losing.to_string()), proved.holds_for.as_ref().map(Expr::to_string));
-        Self { formula, holds_for, ..Self::proved(proved.sentence()) }
-    }
-}
-
-impl From<&Conjecture> for LosingPositions {
-    fn from(conjecture: &Conjecture) -> Self {
-        let Observation { mut formula, holds_for, sentence, checked } = conjecture.observation().clone();
-        if conjecture.labels() == Labels::Grundy {
-            formula =
-                formula.map(|_| Expr::binary(Op::Equal, conjecture.formula().clone(), Expr::number(0)).to_string());
-        }
-        Self { status: Status::Observed, formula, holds_for, sentence, checked: Some(checked) }
+        Some(Self { formula, holds_for, scope: rename(self.scope), sentence: rename(self.sentence), ..self })
     }
 }
 

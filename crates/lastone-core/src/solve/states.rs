@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Solver, reason};
+use crate::analysis::plan::{Decision, Plan};
 use crate::analysis::programs::{Best, Ground, Worth};
 use crate::budget::Budget;
 use crate::error::{Error, Result, excerpt};
@@ -184,8 +185,10 @@ impl Solver {
 
     fn why(&mut self, state: &State, worth: &Worth, best: &Best, budget: &Budget) -> String {
         let moment = &budget.for_a_moment();
+        let gap = best.gap.as_ref().filter(|_| best.moves.is_empty());
+        let gap = gap.map(|gap| format!(" The move itself is {}.", gap.message())).unwrap_or_default();
         let searched = match &worth.ground {
-            Ground::OneLine(position, _) => {
+            Ground::OneLine(position, ..) => {
                 let rules = excerpt(&position.groups[0].game.to_string());
                 let decision = self.analysis.decide(position, Some(Wanted::ONE), moment);
                 let is_it = if position.groups.len() == 1 {
@@ -193,8 +196,13 @@ impl Solver {
                 } else {
                     String::new()
                 };
-                let reason = decision.map(|decision| reason::of(&decision, position, &mut self.analysis, moment));
-                return (is_it + &reason.unwrap_or_default()).trim_end().to_owned();
+                let reason = match decision {
+                    // The move that is named comes in the program's order, and may be another.
+                    Ok(Decision { plan: Plan::Glance, .. }) => "Some move decides the game at once.".to_owned(),
+                    Ok(decision) if gap.is_empty() => reason::of(&decision, position, &mut self.analysis, moment),
+                    _ => String::new(),
+                };
+                return format!("{}{gap}", (is_it + &reason).trim_end()).trim_start().to_owned();
             }
             Ground::Fact(fact) => {
                 let working = state.lone_row().and_then(|(_, row)| fact.working(row, &mut moment.meter()));
@@ -219,12 +227,7 @@ impl Solver {
             (Verdict::Lose, ..) => "Every move leaves a state that the other player wins.".to_owned(),
             (Verdict::Tie, ..) => "Neither player can force a win.".to_owned(),
         };
-        let gap = best
-            .gap
-            .as_ref()
-            .filter(|_| best.moves.is_empty())
-            .map(|gap| format!(" The move itself is {}.", gap.message()));
-        format!("{finding} {searched}{}", gap.unwrap_or_default())
+        format!("{finding} {searched}{gap}")
     }
 }
 

@@ -116,16 +116,61 @@ fn bytes_of(rows: &[(Vec<Datum>, UBig)]) -> u64 {
 impl State {
     /// The first `limit` different moves, in the order written. There are none once the game is over.
     pub fn moves(&self, limit: usize, budget: &Budget) -> Result<Vec<StateMove>> {
-        let (mut moves, mut repeats, mut lease) = (Vec::new(), Repeats::new(budget), budget.lease());
-        if limit > 0 && self.stated_ending(budget)?.is_none() {
-            self.each_choice(&mut budget.meter(), &mut |choice, meter| {
-                if repeats.is_new(&choice)? {
-                    moves.push(self.in_words(&choice, &mut lease, meter)?);
-                }
+        let (mut moves, mut lease) = (Vec::new(), budget.lease());
+        if limit > 0 {
+            self.each_different_choice(budget, &mut |_, choice, meter| {
+                moves.push(self.in_words(choice, &mut lease, meter)?);
                 Ok(moves.len() < limit)
             })?;
         }
         Ok(moves)
+    }
+
+    /// The move at `index` among the [`moves`](Self::moves), from 0. Those before it are not put in words.
+    pub fn move_at(&self, index: usize, budget: &Budget) -> Result<Option<StateMove>> {
+        let mut found = None;
+        self.each_different_choice(budget, &mut |place, choice, meter| {
+            if place == index {
+                found = Some(self.in_words(choice, &mut budget.lease(), meter)?);
+            }
+            Ok(found.is_none())
+        })?;
+        Ok(found)
+    }
+
+    /// The index among the [`moves`](Self::moves) of the first that leaves and gains what `chosen` does.
+    pub fn index_of(&self, chosen: &StateMove, budget: &Budget) -> Result<Option<usize>> {
+        let gain = chosen.gain.clone().map(|gain| gain.0).unwrap_or_default();
+        let mut found = None;
+        self.each_different_choice(budget, &mut |place, choice, meter| {
+            meter.spend(self.bytes() / 4)?;
+            if choice.1.gain() == gain && self.after(choice) == chosen.after {
+                found = Some(place);
+            }
+            Ok(found.is_none())
+        })?;
+        Ok(found)
+    }
+
+    /// Visits each of the [`moves`](Self::moves) with its index, until `visit` returns false.
+    fn each_different_choice(
+        &self,
+        budget: &Budget,
+        visit: &mut dyn FnMut(usize, &Choice, &mut Meter) -> Result<bool>,
+    ) -> Result<()> {
+        if self.stated_ending(budget)?.is_some() {
+            return Ok(());
+        }
+        let mut repeats = Repeats::new(budget);
+        let mut count = 0;
+        let visit_if_new = &mut |choice: Choice, meter: &mut Meter| {
+            if !repeats.is_new(&choice)? {
+                return Ok(true);
+            }
+            count += 1;
+            visit(count - 1, &choice, meter)
+        };
+        self.each_choice(&mut budget.meter(), visit_if_new).map(drop)
     }
 
     /// Visits each move, whatever the endings say, until `visit` returns false. Returns whether it got to the end.

@@ -197,7 +197,7 @@ fn describe_losing(page: &mut impl Write, losing: &LosingPositions, report: &Exp
         None if report.strategy.is_some() || report.statement.contains(&losing.sentence) => {}
         None => field(page, "Losing", &losing.sentence)?,
     }
-    text::formula(page, losing.formula.as_deref(), losing.holds_for.as_deref())
+    text::formula(page, losing.formula.as_deref(), Some(&losing.scope))
 }
 
 fn describe_record(page: &mut impl Write, record: &Record) -> io::Result<()> {

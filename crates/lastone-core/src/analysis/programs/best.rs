@@ -107,6 +107,11 @@ impl Analysis {
                 return Ok(named);
             }
         }
+        // The budget may have run out just before the move that decided the state was found.
+        if let (Ground::OneLine(position, _, Some(found)), true) = (&worth.ground, is_proved && best.moves.is_empty()) {
+            let choices = Vec::from_iter(choice_of(found, position, state, 0));
+            best.add_named(state, &choices, None, &budget.without_timeout())?;
+        }
         Ok(best)
     }
 
@@ -173,7 +178,7 @@ impl Analysis {
     /// The winning moves that the proof behind `worth` can name.
     fn named(&mut self, state: &State, worth: &Worth, best: &mut Best, budget: &Budget) -> Result<()> {
         match (&worth.ground, &state.parts[..]) {
-            (Ground::OneLine(position, _), _) => {
+            (Ground::OneLine(position, ..), _) => {
                 let decision = self.decide(position, Some(best.wanted), budget)?;
                 let choices: Vec<_> =
                     decision.moves.iter().filter_map(|found| choice_of(found, position, state, 0)).collect();

@@ -12,12 +12,13 @@ use dashu_int::{IBig, UBig};
 use super::Analysis;
 use super::algebra::Algebra;
 use super::plan::{Decision, Plan};
+use super::provers::after_a_search;
 use super::quotients::programs::QuotientOfPrograms;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::{Datum, Name};
 use crate::fact::{Aim, Need, StateFact};
-use crate::game::{Game, Group, Position};
+use crate::game::{Game, Group, Move, Position};
 use crate::method::Method;
 use crate::program::{Explorer, Verdict};
 use crate::rules::Turn;
@@ -57,8 +58,8 @@ pub(crate) struct Worth {
 
 /// What a verdict rests on.
 pub(crate) enum Ground {
-    /// The state is this position of one-line rules, which this method decided.
-    OneLine(Position, Method),
+    /// The state is this position of one-line rules, which this method decided, perhaps by finding a winning move.
+    OneLine(Position, Method, Option<Move>),
     Fact(Arc<dyn StateFact>),
     /// A partial misère quotient and a search that ends in it, as a noun phrase.
     Quotient(String),
@@ -72,7 +73,7 @@ pub(crate) enum Ground {
 impl Ground {
     pub(crate) fn method(&self) -> Method {
         match self {
-            Self::OneLine(_, method) => *method,
+            Self::OneLine(_, method, _) => *method,
             Self::Fact(_) => Method::Pattern,
             Self::Search { .. } | Self::Quotient(_) => Method::Search,
         }
@@ -163,7 +164,7 @@ impl Analysis {
                     lead: None,
                     grundy: grundy_of(&decision)
                         .filter(|_| state.game().program().is_none_or(|program| program.is_heap)),
-                    ground: Ground::OneLine(position.clone(), decision.plan.method()),
+                    ground: Ground::OneLine(position.clone(), decision.plan.method(), decision.moves.first().cloned()),
                 }),
                 false => self.worth_as_written(state, &trial),
             };
@@ -194,7 +195,7 @@ impl Analysis {
             Some(worth) => Ok(worth),
             None => {
                 let search = self.sum_search(state, budget)?;
-                let verdict = search.verdict(state, &mut budget.meter())?;
+                let verdict = search.verdict(state, &mut budget.meter()).map_err(after_a_search)?;
                 let ground =
                     Ground::Search { positions: search.positions(), has_met_a_cycle: search.has_met_a_cycle() };
                 Ok(Worth { verdict, lead: None, grundy: None, ground })
@@ -303,12 +304,13 @@ impl Analysis {
         let (explorer, meter) = (&mut self.of_program(instance, budget)?.explorer, &mut budget.meter());
         explorer.is_second_player = is_second_player;
         let (verdict, lead, grundy) = if aim == Aim::GrundyValues {
-            let Ok(grundy) = explorer.grundy_or_cycle(row, meter)? else { return Ok(None) };
+            let Ok(grundy) = explorer.grundy_or_cycle(row, meter).map_err(after_a_search)? else { return Ok(None) };
             (Verdict::of_win(grundy != 0), None, Some(grundy.into()))
         } else if instance.game.has_gain() {
-            explorer.lead(row, meter).map(|lead| (Verdict::of_lead(&lead), Some(lead), None))?
+            let lead = explorer.lead(row, meter).map_err(after_a_search)?;
+            (Verdict::of_lead(&lead), Some(lead), None)
         } else {
-            (explorer.verdict(row, meter)?, None, None)
+            (explorer.verdict(row, meter).map_err(after_a_search)?, None, None)
         };
         let ground = Ground::Search { positions: explorer.positions(), has_met_a_cycle: explorer.has_met_a_cycle() };
         Ok(Some(Worth { verdict, lead, grundy, ground }))

@@ -44,6 +44,21 @@ impl Game {
         Ok(self.lowered(budget)?.filter(|_| open().count() == program.variables.len()).unwrap_or_else(|| self.clone()))
     }
 
+    /// As [`on_heaps`](Self::on_heaps), for a question that runs through the sizes of a heap.
+    pub(crate) fn on_single_heaps(&self, budget: &Budget) -> Result<Self> {
+        let game = self.on_heaps(budget)?;
+        let variables = game.program().into_iter().flat_map(|program| &program.variables);
+        let mut open = variables.filter(|variable| variable.start.is_none());
+        let Some(list) = open.find(|variable| variable.name.is_list()) else { return Ok(game) };
+        let cause = format!("the position is the list `{}`, so there is no heap size to run through", list.name.text);
+        Err(Error::unsupported(cause).with_help("solve a position, or count the lists that lose"))
+    }
+
+    /// Fails unless a position is made of heaps, whose sizes a table or a plot can run through.
+    pub fn require_heaps(&self, budget: &Budget) -> Result<()> {
+        self.on_single_heaps(budget).map(drop)
+    }
+
     /// Whether heaps in any order are the same position.
     pub(crate) fn ignores_order(&self) -> bool {
         let Some(program) = self.program() else { return ignores_order(self.rules()) };
