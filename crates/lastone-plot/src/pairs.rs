@@ -25,7 +25,7 @@ impl<'a> Pairs<'a> {
                 "the program's position has a list beside other variables, and a picture is of plain numbers".to_owned()
             }
             Some(count) if count != 2 && !game.is_program() => {
-                format!("a picture has room for one heap or two, and these rules are for {count}")
+                format!("a picture has room for one heap or two, and these rules are for {count} heaps")
             }
             Some(count) if count != 2 => {
                 format!("a picture of pairs is of two numbers, and the program's position has {count}")

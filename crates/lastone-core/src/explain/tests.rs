@@ -27,7 +27,8 @@ fn loses(state: &State) -> bool {
 
 /// Whether `formula` is true of the number `n` in `state`.
 fn holds(formula: &str, state: &State) -> bool {
-    let heap = state.values().get("n").unwrap().to_string();
+    // A `heap` program shows its heaps as a list.
+    let heap = state.values().get("n").unwrap().to_string().replace(['[', ']'], "");
     loses(&start(&format!("state n; lose if {formula}; win if n >= 0; move n -= 1"), &heap))
 }
 
