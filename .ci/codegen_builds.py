@@ -11,6 +11,8 @@ from pathlib import Path
 
 FAILED = "failed"
 END = "== end"
+INCLUDE = re.compile(r"#include.*\n")
+WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Werror"]
 Command = Sequence[str | Path]
 
 
@@ -51,19 +53,43 @@ def rust(sources: list[str], inputs: list[str], folder: Path) -> list[str]:
     return one_by_one(folder / "main", inputs)
 
 
+def in_namespaces(sources: list[str]) -> str:
+    headers = "".join(sorted({header for source in sources for header in INCLUDE.findall(source)}))
+    bodies = [INCLUDE.sub("", source).replace("int main()", "void main()") for source in sources]
+    return headers + "".join(f"namespace case{index} {{\n{body}}}\n" for index, body in enumerate(bodies))
+
+
+def compile_alone(sources: list[str]) -> None:
+    """Only those with the same headers go together, since others would hide a missing one."""
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for source in sources:
+        groups.setdefault(tuple(INCLUDE.findall(source)), []).append(source)
+    for group in groups.values():
+        run(["g++", "-std=c++11", *WARNINGS, "-fsyntax-only", "-x", "c++", "-"], in_namespaces(group))
+
+
+def compile_after_prelude(sources: list[str], folder: Path) -> None:
+    (folder / "prelude.h").write_text("#include <bits/stdc++.h>\nusing namespace std;\n")
+    run(["g++", "-std=c++20", "prelude.h"], folder=folder)
+    command = ["g++", "-std=c++20", "-include", "prelude.h", "-fsyntax-only", "-x", "c++", "-"]
+    run(command, in_namespaces(sources), folder)
+    # A namespace hides a clash with a name of `std`, so each function's name is also tried without one.
+    tried: set[str] = set()
+    for source in sources:
+        names = set(re.findall(r"^\w.*?(\w+)\(", source, re.MULTILINE))
+        if not names <= tried:
+            run(command, source, folder)
+            tried |= names
+
+
 def cpp(sources: list[str], inputs: list[str], folder: Path) -> list[str]:
-    include = re.compile(r"#include.*\n")
-    flags = ["-std=c++11", "-Wall", "-Wextra", "-Wshadow", "-Werror", "-ftrapv", "-D_GLIBCXX_ASSERTIONS"]
-    headers = "".join(sorted({header for source in sources for header in include.findall(source)}))
-    bodies = [include.sub("", source).replace("int main()", "void main()") for source in sources]
-    spaces = "".join(f"namespace case{index} {{\n{body}}}\n" for index, body in enumerate(bodies))
+    compile_alone(sources)
+    compile_after_prelude(sources, folder)
+    programs = [source if text else "" for source, text in zip(sources, inputs, strict=True)]
     arms = "".join(f"case {index}: case{index}::main(); break;\n" for index, text in enumerate(inputs) if text)
-    (folder / "main.cpp").write_text(f"""{headers}{spaces}
+    (folder / "main.cpp").write_text(f"""{in_namespaces(programs)}
         int main(int, char** arguments) {{ switch (std::stoi(arguments[1])) {{ {arms} }} }}""")
-    run(["g++", *flags, "main.cpp", "-o", "main"], folder=folder)
-    # Together they would hide a missing header.
-    for source in list({tuple(include.findall(source)): source for source in sources}.values())[-6:]:
-        run(["g++", *flags, "-fsyntax-only", "-x", "c++", "-"], source)
+    run(["g++", "-std=c++11", *WARNINGS, "-ftrapv", "-D_GLIBCXX_ASSERTIONS", "main.cpp", "-o", "main"], folder=folder)
     return one_by_one(folder / "main", inputs)
 
 

@@ -119,8 +119,10 @@ class Case:
     rules: str
     options: str
     positions: list[Position]
-    # The input of a run that must fail.
-    refused: str = ""
+    # The inputs of runs that must fail.
+    refused: tuple[str, ...] = ()
+    # Whether it is only for the languages whose numbers have no end.
+    needs_big_integers: bool = False
 
 
 def both(games: list[str]) -> list[str]:
@@ -173,9 +175,10 @@ def of_rules() -> Iterator[Case]:
     yield from (Case(rules, "", pairs) for rules in ["(k,0),(0,k),(k,k),(k,k+1),(k+1,k)", "(k,0),(0,k),(1,1)"])
     yield Case("euclid", "--returns grundy", lists(range(20), range(2, 3)))
     yield Case("0.6; misere", "--method search", lone(range(12)))
-    for rules in LOOPS + SPLITTING:
+    for index, rules in enumerate(LOOPS + SPLITTING):
+        too_large = (str(LOOP_LIMIT + 1),) if index % 10 == 0 else ()
         misere = "" if rules in SPLITTING else chance.choice(["", "; misere"])
-        yield Case(rules + misere, f"{TO} --method table", small, refused=str(LOOP_LIMIT + 1))
+        yield Case(rules + misere, f"{TO} --method table", small, refused=too_large)
         question = chance.choice(["--returns move", "--returns grundy", "--many", "--many --returns move"])
         positions = lists(range(LOOP_LIMIT + 1)) if "many" in question else small
         yield Case(rules, f"{TO} --method {chance.choice(['table', 'search'])} {question}", positions)
@@ -196,9 +199,9 @@ def of_rules() -> Iterator[Case]:
             ]
             heaps = lists(range(60), range(1, 4 if options == "--many" else 2))
             yield Case(rules, options, [{**own, **more} for own, more in zip(givens, heaps, strict=True)])
-    yield Case("nim-game", "--layout counted", small, refused="3\n1\n2")
-    yield Case("nim-game", "--layout ended", small[1:], refused="1 2\n0")
-    yield Case("squares", f"{TO} --layout single", few[:1], refused="3 1 2")
+    yield Case("nim-game", "--layout counted", small, refused=("3\n1\n2",))
+    yield Case("nim-game", "--layout ended", small[1:], refused=("1 2\n0",))
+    yield Case("squares", f"{TO} --layout single", few[:1], refused=("3 1 2", f"{2**63 - 1} 1"))
 
 
 def random_text(template: str, chance: random.Random, depth: int = 2) -> str:

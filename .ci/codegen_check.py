@@ -1,6 +1,8 @@
 """Runs generated programs against `lastone solve` and `lastone score`.
 
-codegen_check.py LASTONE [PATTERN [LANGUAGE...]]    only the cases whose rules and options match
+codegen_check.py LASTONE [PATTERN [LANGUAGE...]]    only the cases that match, as `GROUP RULES OPTIONS`
+
+The groups are `rules`, `programs` and `edges`.
 """
 
 import json
@@ -13,10 +15,12 @@ from typing import Any
 
 from codegen_builds import BUILDS, FAILED, run
 from codegen_cases import Case, Position, of_programs, of_rules
+from codegen_edges import of_edges
 
 LASTONE = sys.argv[1]
 # They must stay text in a string of any language.
 WORDS = {"first": 'say "é"\\n', "second": "sort.{0}??/\\u0022", "tie": "`${x}` 🂡"}
+HAS_BIG_INTEGERS = ("python", "javascript")
 Answer = dict[str, Any]
 
 
@@ -108,7 +112,11 @@ def is_right(case: Case, line: str, answer: Answer, position: Position, source: 
             return line == WORDS[answer["winner"]]
 
 
-def faults(language: str, cases: list[Case], answers: list[list[Answer]]) -> list[str]:
+def faults(language: str, solutions: list[tuple[Case, list[Answer]]]) -> list[str]:
+    fitting = [pair for pair in solutions if language in HAS_BIG_INTEGERS or not pair[0].needs_big_integers]
+    cases = [case for case, _ in fitting]
+    answers = [answer for _, answer in fitting]
+
     def source(case: Case, answer: Answer) -> str:
         has_words = option(case, "returns", "lead" if answer.get("lead") is not None else "winner") == "winner"
         words = ["--words", ",".join(WORDS.values())] if has_words else []
@@ -116,18 +124,19 @@ def faults(language: str, cases: list[Case], answers: list[list[Answer]]) -> lis
 
     sources = [source(case, answer[0]) for case, answer in zip(cases, answers, strict=True)]
     inputs = [input_of(case, source) for case, source in zip(cases, sources, strict=True)]
-    refusals = [(case, source) for case, source in zip(cases, sources, strict=True) if case.refused][-5:]
-    plain = [case for case in cases[::12] if not option(case, "layout")]
+    refusals = [(case, code, text) for case, code in zip(cases, sources, strict=True) for text in case.refused]
+    # Without `main`, C++ has fewer headers, and may lack one.
+    plain = [case for case in cases[:: 1 if language == "cpp" else 12] if not option(case, "layout")]
     functions = [run([LASTONE, "code", case.rules, "--lang", language, *case.options.split()]) for case in plain]
     with tempfile.TemporaryDirectory() as folder:
         outputs = BUILDS[language](
-            sources + [source for _, source in refusals] + functions,
-            inputs + [case.refused for case, _ in refusals] + [""] * len(functions),
+            sources + [code for _, code, _ in refusals] + functions,
+            inputs + [text for _, _, text in refusals] + [""] * len(functions),
             Path(folder),
         )
     found = [
-        f"{case.rules} accepts {case.refused!r}"
-        for (case, _), output in zip(refusals, outputs[len(cases) :], strict=False)
+        f"{case.rules} accepts {text!r}"
+        for (case, _, text), output in zip(refusals, outputs[len(cases) :], strict=False)
         if output != FAILED
     ]
     for case, expected, code, output in zip(cases, answers, sources, outputs, strict=False):
@@ -146,16 +155,34 @@ def faults(language: str, cases: list[Case], answers: list[list[Answer]]) -> lis
     return [f"{language}: {fault}" for fault in found]
 
 
+def rounding_faults() -> list[str]:
+    """A JavaScript function must refuse a `Number` that may have been rounded."""
+    found = []
+    for options, argument in (([], "{}"), (["--many"], "[{}]")):
+        code = run([LASTONE, "code", "nim-game", "--lang", "javascript", *options])
+        for number, expected in (("2 ** 53 - 1", "true"), ("2n ** 53n + 1n", "true"), ("2 ** 53 + 1", FAILED)):
+            call = f"firstWins({argument.format(number)})"
+            output = run(["node"], f'{code}try {{ console.log({call}) }} catch {{ console.log("{FAILED}") }}').strip()
+            if output != expected:
+                found.append(f"javascript: {call} gives {output}")
+    return found
+
+
 def main() -> None:
+    sys.set_int_max_str_digits(0)
     pattern, languages = (sys.argv[2:] or [""])[0], sys.argv[3:] or list(BUILDS)
-    cases = [case for case in (*of_rules(), *of_programs()) if re.search(pattern, f"{case.rules} {case.options}")]
+    groups = {"rules": of_rules(), "programs": of_programs(), "edges": of_edges()}
+    cases = [
+        case
+        for name, group in groups.items()
+        for case in group
+        if re.search(pattern, f"{name} {case.rules} {case.options}")
+    ]
+    found = rounding_faults() if "javascript" in languages else []
     with ThreadPoolExecutor(2) as pool:
-        answers = list(pool.map(solved, cases))
-        found = [
-            fault
-            for faulty in pool.map(lambda language: faults(language, cases, answers), languages)
-            for fault in faulty
-        ]
+        solutions = list(zip(cases, pool.map(solved, cases), strict=True))
+        for faulty in pool.map(lambda language: faults(language, solutions), languages):
+            found += faulty
     if found:
         sys.exit("\n".join(found))
 

@@ -7,7 +7,6 @@ use super::solution::Solution;
 use crate::budget::Budget;
 use crate::codegen::Draft;
 use crate::error::Result;
-use crate::expr::Role;
 use crate::formulas::of_automaton;
 
 /// The most entries of a table that is printed.
@@ -55,13 +54,10 @@ impl Automaton {
         code.explain(
             "The digits are read from the top. NEXT has the automaton's next state, for each state and digits.",
         );
-        code.explain_givens();
         self.write_places(code);
         let head = if has_value { "heap_value({}) -> heap" } else { "first_wins({}) -> bool" };
         let outer = code.open(format!("fn {}", head.replace("{}", &code.parameters())));
-        for given in code.inputs.clone().iter().filter(|input| matches!(input.role, Role::Given(_))) {
-            code.lines(format!("if ${0} < 1\n  fail \"{0} must be at least 1\"", given.text));
-        }
+        code.refuse_outside(None);
         let names = inputs.iter().map(|name| format!("${name}")).collect_vec();
         let largest = names.iter().cloned().reduce(|a, b| format!("max({a}, {b})")).unwrap_or_default();
         if has_value {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::form::{Expression, Form, Type, names, read};
 use super::languages::{Dialect, Language, Spelling, comment_lines};
 use crate::error::Result;
-use crate::expr::Name;
+use crate::expr::{Expr, Name};
 
 /// Microsoft's C++ compiler and Java both allow a string 65535 bytes.
 const LONGEST_STRING: usize = 60_000;
@@ -27,6 +27,8 @@ pub(crate) struct Draft {
     constants: Vec<(String, Expression)>,
     /// The givens without a value, and then the position, by the names that a fact may use.
     pub(crate) inputs: Vec<Name>,
+    /// The inputs that a fact holds for, unless that is all. Its code refuses the others.
+    pub(super) scope: Option<Expr>,
     /// What the function gives, if that is not the usual.
     pub(crate) meaning: Option<String>,
     pub(super) cost: String,
@@ -46,6 +48,7 @@ impl Draft {
             depth: 0,
             names_given: 0,
             inputs: Vec::new(),
+            scope: None,
             has_unsigned: language.dialect().spelling().has_unsigned,
             constants,
             meaning,

@@ -3,9 +3,14 @@
 use itertools::Itertools;
 
 use super::Draft;
-use super::model::{FARTHEST, Translator, room_for, written};
-use crate::expr::{Expr, Function, Op, Role};
+use super::languages::comment_lines;
+use super::model::{FARTHEST, Translator, implies, room_for, written};
+use crate::expr::{Expr, Function, Name, Op, Role, Sort};
 use crate::rules::family::Family::{Cubes, PrimePowers, Primes};
+
+fn all_of(conditions: Vec<Expr>) -> Option<Expr> {
+    conditions.into_iter().reduce(|a, b| Expr::binary(Op::And, a, b))
+}
 
 impl Draft {
     /// The inputs as parameters.
@@ -16,14 +21,36 @@ impl Draft {
             .join(", ")
     }
 
-    /// Says that a proof is of `given`s from 1 up, and returns whether there are any.
-    pub(crate) fn explain_givens(&mut self) -> bool {
+    /// That each `given` number is at least 1, as every proof assumes.
+    fn floors(&self) -> Vec<Expr> {
         let givens = self.inputs.iter().filter(|name| matches!(name.role, Role::Given(_)) && !name.is_list());
-        let givens = givens.map(|name| &name.text).join(" and ");
-        if !givens.is_empty() {
-            self.explain(format!("It is for {givens} from 1 up."));
+        givens.map(|name| Expr::binary(Op::AtLeast, Expr::Name(name.clone()), Expr::number(1))).collect()
+    }
+
+    /// Whether the fact holds for all `given` numbers from 1 up.
+    pub(super) fn has_usual_scope(&self) -> bool {
+        self.scope == all_of(self.floors())
+    }
+
+    /// Stops the code on a `given` below 1, and on inputs that a fact does not hold for.
+    pub(crate) fn refuse_outside(&mut self, holds_for: Option<&Expr>) {
+        let mut conditions = self.floors();
+        if let Some(range) = holds_for {
+            conditions.retain(|floor| !implies(range, floor));
+            conditions.push(range.clone());
         }
-        !givens.is_empty()
+        let Some(scope) = all_of(conditions) else { return };
+        let condition = Translator::new(self).condition(&scope);
+        let words = comment_lines(&scope.to_string()).join(" ");
+        self.lines(format!("if !{condition}\n  fail \"this holds only where {words}\""));
+        self.scope = Some(scope);
+    }
+
+    /// Sorts the bags among `names`, which a caller may pass in any order.
+    pub(super) fn sort_bags<'a>(&mut self, names: impl IntoIterator<Item = &'a Name>) {
+        for bag in names.into_iter().filter(|name| name.sort == Sort::Bag).map(written) {
+            self.lines(format!("let {bag} = sorted({bag})"));
+        }
     }
 
     /// Whether `formula` stays within the language's numbers on heaps as large as problems have.
@@ -34,9 +61,9 @@ impl Draft {
     /// Writes `first_wins` from a test for losing, or with `is_value` writes `heap_value`.
     pub(crate) fn formula(&mut self, formula: &Expr, holds_for: Option<&Expr>, is_value: bool) {
         let (name, result) = if is_value { ("heap_value", "heap") } else { ("first_wins", "bool") };
-        let (has_givens, inputs) = (self.explain_givens(), self.inputs.clone());
+        let inputs = self.inputs.clone();
         let outer = self.open(format!("fn {name}({}) -> {result}", self.parameters()));
-        if has_givens || inputs.iter().any(|input| input.is_list()) {
+        if !self.floors().is_empty() || inputs.iter().any(|input| input.is_list()) {
             self.explain_overflow();
         } else if !self.spelling().has_big_integers {
             let room = holds_for.into_iter().chain([formula]).map(room_for).min().unwrap_or(0);
@@ -45,12 +72,9 @@ impl Draft {
                 self.lines(format!("signed {input}"));
             }
         }
+        self.sort_bags(&inputs);
+        self.refuse_outside(holds_for);
         let mut own = Translator::of_inputs(self, formula);
-        if let Some(range) = holds_for {
-            let condition = own.condition(range);
-            own.code.lines(format!("if !{condition}\n  fail \"the formula does not cover these arguments\""));
-            own.code.explain(format!("It refuses arguments unless {range}."));
-        }
         let result = if is_value { own.value(formula) } else { format!("!{}", own.condition(formula)) };
         self.lines(format!("return {result}"));
         self.close(outer);

@@ -87,7 +87,11 @@ impl Game {
                 .iter()
                 .flat_map(|program| program.declared.iter().map(|role| model::written(program.name_of(*role))))
                 .collect::<Vec<_>>();
-            opening.push(whole::write(&mut code, layout, &declared, options.words.as_ref(), returns)?);
+            let has_coins = !self.is_program() && (returns == Returns::Lead || options.end.is_some());
+            let may_be_negative =
+                |name: &str| has_coins || self.givens().iter().any(|given| model::written(given) == name);
+            let inputs = whole::Inputs { order: &declared, may_be_negative: &may_be_negative };
+            opening.push(whole::write(&mut code, layout, &inputs, options.words.as_ref(), returns)?);
             public = vec!["main"];
         }
         Ok(Listing {

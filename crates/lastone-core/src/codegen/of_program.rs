@@ -9,12 +9,14 @@ use crate::advice::Setting;
 use crate::analysis::Analysis;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::expr::Name;
+use crate::expr::{Expr, Name};
 use crate::formulas::{Conjecture, Labels, heap_names};
 use crate::game::{Convention, Game};
 use crate::method::Method;
 use crate::natural::clamped;
 use crate::program::Program;
+use crate::rules::Moves;
+use crate::rules::amounts::{Formula, Term};
 
 pub(super) fn write(
     game: &Game,
@@ -72,7 +74,40 @@ pub(super) fn by_proof(
     let (mut code, theorem) = (draft_for(model, options), fact.theorem());
     code.explain(format!("{} {}", theorem.statement, theorem.argument));
     fact.code(&mut code, program.is_heap, budget)?.then_some(()).ok_or_else(no_form)?;
-    completed(code, model, returns)
+    beyond_its_scope(completed(code, model, returns)?, game, model, options, returns)
+}
+
+/// Adds a search for the inputs that the fact in `code` says nothing of, or else says that they are refused.
+fn beyond_its_scope(
+    mut code: Draft,
+    game: &Game,
+    model: &Model,
+    options: &CodeOptions,
+    returns: Returns,
+) -> Result<Draft> {
+    let Some(scope) = code.scope.clone() else { return Ok(code) };
+    // An amount below 1 is a slip, and not worth a search beside a formula of one line.
+    let lacks_only_slips =
+        code.has_usual_scope() && !game.is_program() && game.rules().all_moves().all(takes_bare_givens);
+    if options.method == Method::Pattern || lacks_only_slips || !model.can_search_beside_a_formula() {
+        code.explain(format!("It refuses arguments unless {scope}."));
+    } else {
+        model.search_outside(&mut code, scope, returns)?;
+    }
+    Ok(code)
+}
+
+/// Whether a `given` is never more than an amount, or an end of a range of amounts.
+fn takes_bare_givens(moves: &Moves) -> bool {
+    let is_bare = |amount: &Expr| matches!(amount, Expr::Name(_) | Expr::Number(_));
+    let has_bare_amounts = |formula: &Formula| match formula {
+        Formula::One(amount) => is_bare(amount),
+        Formula::Range(first, last) => is_bare(first) && is_bare(last),
+        Formula::Divisors | Formula::ProperDivisors => true,
+    };
+    let is_plain =
+        |term: &Term| term.condition.is_none() && !term.excluded && term.formulas.iter().all(has_bare_amounts);
+    moves.plain_takes().is_some_and(|amounts| amounts.terms.iter().all(is_plain))
 }
 
 /// Proves the program with its start values as further inputs, and writes a function that works them out.
@@ -173,5 +208,5 @@ pub(super) fn by_conjecture(
     let mut code = draft_for(model, options);
     code.conjecture = Some(format!("CONJECTURE. {}", conjecture.observation()));
     code.formula(conjecture.formula(), conjecture.holds_for(), is_value);
-    completed(code, model, returns)
+    beyond_its_scope(completed(code, model, returns)?, game, model, options, returns)
 }

@@ -99,6 +99,14 @@ impl Request<'_> {
         self.rules.splits() && (self.rules.misere || !self.rules.is_impartial())
     }
 
+    /// Whether heaps add by Ferguson's rule in misère play.
+    fn is_tame(&self, budget: &Budget) -> Result<bool> {
+        if !self.rules.givens.is_empty() {
+            return Ok(self.rules.main.plain_takes().is_some_and(Amounts::is_fixed));
+        }
+        Ok(Analysis::default().algebra_of_starts(self.game, budget)?.is_some())
+    }
+
     fn of_coins(&self, budget: &Budget) -> Result<Draft> {
         require_plain_takes(self.rules)?;
         if self.returns == Returns::Grundy || self.options.method == Method::Pattern {
@@ -121,8 +129,7 @@ impl Request<'_> {
         let limit = self.options.to.as_ref().map(|to| clamped(&to.0));
         let lowering = self.lowering(limit.unwrap_or(FARTHEST).min(FARTHEST), budget);
         let wants_values = self.returns == Returns::Grundy || self.is_many || rules.splits();
-        let is_tame = || rules.main.plain_takes().is_some_and(Amounts::is_fixed);
-        let adds = rules.heaps_add() && (!rules.misere || is_tame());
+        let adds = rules.heaps_add() && (!rules.misere || self.is_tame(budget)?);
         let mut model = match self.game.heap_count() {
             Some(count) if !rules.splits() => lowering.few_heaps(count, self.returns == Returns::Grundy)?,
             _ if rules.is_coupled() && self.returns == Returns::Grundy => {

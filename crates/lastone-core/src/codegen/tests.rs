@@ -46,7 +46,7 @@ fn patterns_read_as_if_written_by_hand() {
         ("powers of 2", "n % 3 != 0"),
         ("proper divisors", "if n < 1 { return false; } n % 2 != 1"),
         ("state stones; move stones -= k for k in 1..2", "stones % 3 != 0"),
-        ("given m; take 1..m", "n % (m + 1) != 0"),
+        ("given m; take 1..m", "if m < 1 { panic!(\"this holds only where m>=1\"); } n % (m + 1) != 0"),
     ] {
         assert_eq!(body(rules, Language::Rust), expected, "{rules}");
     }
@@ -86,7 +86,7 @@ fn an_observed_pattern_is_printed_only_on_request() {
 #[test]
 fn a_table_is_used_only_where_every_entry_is_safe() {
     let is_a_table = |rules| code(rules, CodeOptions::new(Language::Python)).contains("fill_table");
-    for rules in ["coins-in-a-line-ii", "stone-game-ii", "stone-game-vii"] {
+    for rules in ["coins-in-a-line-ii", "stone-game-ii", "stone-game-v", "stone-game-vii"] {
         assert!(is_a_table(rules), "{rules}");
     }
     for rules in
@@ -94,6 +94,47 @@ fn a_table_is_used_only_where_every_entry_is_safe() {
     {
         assert!(!is_a_table(rules), "{rules}");
     }
+}
+
+fn python(rules: &str) -> String {
+    code(rules, CodeOptions::new(Language::Python))
+}
+
+#[test]
+fn a_pass_reads_only_entries_that_are_filled() {
+    let with_pass = |pass: &str| python(&format!("state n; move n -= 1 gain n; move n += 0 {pass}"));
+    assert!(with_pass("if player == 1").contains("for player in range(2, 0, -1)"));
+    assert!(with_pass("if player == 2").contains("for player in range(1, 3)"));
+    assert!(with_pass("if n == 7").contains("the moves form a cycle"));
+    assert!(with_pass("if player == 1 || n == 7").contains("the moves form a cycle"));
+}
+
+#[test]
+fn a_given_bag_is_sorted_before_anything_reads_it() {
+    let code = python("given g{}; state i = g[0]; move i += 1 gain sum(g[:i]) if i < len(g)");
+    assert!(code.contains("def lead(g: list[int]) -> int:\n    g2 = sorted(g)\n"), "{code}");
+}
+
+#[test]
+fn a_formula_answers_only_where_it_is_proved() {
+    let rules = "given m; state n; move n -= k for k in 1..m";
+    assert!(python(rules).contains("    if m >= 1:\n        return wins_by_formula(m, n)\n    wins = search(m, n)"));
+    let alone = code(rules, CodeOptions::new(Language::Python).with_method(Method::Pattern));
+    assert!(alone.contains("    if m < 1:\n        raise") && !alone.contains("search"));
+}
+
+#[test]
+fn a_table_asks_of_a_given_only_what_it_needs() {
+    let code = python("given f, w[]; state n; move n -= x gain x for x in w if f == 1");
+    assert!(code.contains("w must be at least 1") && !code.contains("f must be"), "{code}");
+}
+
+#[test]
+fn a_table_reaches_no_further_than_an_array_of_the_language() {
+    let table =
+        |language| listing("squares", CodeOptions::new(language).with_method(Method::Table).with_to(1u64 << 29));
+    assert!(table(Language::Cpp).is_ok());
+    assert!(table(Language::JavaScript).unwrap_err().message().contains("reaches heap 30000000"));
 }
 
 #[test]

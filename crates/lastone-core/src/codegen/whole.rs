@@ -3,15 +3,23 @@
 use itertools::Itertools;
 
 use super::form::read::flaw;
+use super::languages::comment_lines;
 use super::{Draft, Returns};
 use crate::error::Result;
 use crate::input::Layout;
+
+/// What the game says of the function's parameters, by their names.
+pub(super) struct Inputs<'a> {
+    /// As declared.
+    pub order: &'a [String],
+    pub may_be_negative: &'a dyn Fn(&str) -> bool,
+}
 
 /// Returns a sentence on what the program reads.
 pub(super) fn write(
     code: &mut Draft,
     layout: Layout,
-    order: &[String],
+    inputs: &Inputs,
     words: Option<&[String; 3]>,
     returns: Returns,
 ) -> Result<String> {
@@ -39,7 +47,7 @@ pub(super) fn write(
     }
     code.lines("let answers: stack<text>");
     let main = code.open("for position in positions");
-    let (arguments, position) = arguments(code, &parameters, order);
+    let (arguments, position) = arguments(code, &parameters, inputs);
     let call = format!("{function}({})", table.map(str::to_owned).into_iter().chain(arguments).join(", "));
     if returns == Returns::Winner || returns == Returns::Lead && words.is_some() {
         let defaults = ["first", "second", "tie"].map(str::to_owned);
@@ -71,7 +79,7 @@ fn read_positions(code: &mut Draft, layout: Layout) -> &'static str {
             let numbers = read_numbers()
             let positions: stack<[int]>
             let at = {first}
-            while at < len(numbers) && at + numbers[at] < len(numbers) && numbers[at] >= 0
+            while at < len(numbers) && numbers[at] >= 0 && numbers[at] < len(numbers) - at
                 push(positions, slice(numbers, at + 1, at + 1 + numbers[at]))
                 at += 1 + numbers[at]
             if at != len(numbers) || len(positions) != {count}
@@ -104,38 +112,54 @@ fn read_positions(code: &mut Draft, layout: Layout) -> &'static str {
     }
 }
 
-/// Takes the arguments from `position`, which has them in the `order` declared. The last list takes the numbers that
+/// Takes the arguments from `position`, which has them in the order declared. The last list takes the numbers that
 /// the others leave, and each earlier list comes after its length. Returns them, and that in words.
-fn arguments(code: &mut Draft, parameters: &[(&str, &str)], order: &[String]) -> (Vec<String>, String) {
-    let place = |name: &str| order.iter().position(|own| own == name);
+fn arguments(code: &mut Draft, parameters: &[(&str, &str)], inputs: &Inputs) -> (Vec<String>, String) {
+    let place = |name: &str| inputs.order.iter().position(|own| own == name);
     let in_order = parameters.iter().sorted_by_key(|(name, _)| place(name)).collect_vec();
     let last_list = in_order.iter().rposition(|(_, kind)| kind.starts_with('['));
     let (mut at, mut values, mut words, count) = ("0".to_owned(), Vec::new(), Vec::new(), parameters.len());
-    let lacks = "fail \"a position lacks a number\"";
+    let mut sign_checks = Vec::new();
     if last_list.is_none() {
         let numbers = if count == 1 { "one number".to_owned() } else { format!("{count} numbers") };
         code.lines(format!("if len(position) != {count}\n  fail \"a position must have {numbers}\""));
     }
     for (index, (name, kind)) in in_order.into_iter().enumerate() {
         let (shown, later) = (name.trim_start_matches('$'), count - index - 1);
+        let label = comment_lines(shown).join(" ");
+        let lacks = format!("fail \"a position lacks numbers for {label}\"");
         let (value, word, end) = match last_list {
             _ if !kind.starts_with('[') => (format!("position[{at}]"), shown.to_owned(), format!("{at} + 1")),
             _ if count == 1 => ("position".to_owned(), format!("{shown}..."), at.clone()),
             Some(last) if last == index => {
                 let end = format!("len(position) - {later}");
-                code.lines(format!("if {end} < {at}\n  {lacks}"));
+                code.lines(format!("if {end} <= {at}\n  {lacks}"));
                 (format!("slice(position, {at}, {end})"), format!("{shown}..."), end)
             }
             _ => {
                 let end = format!("end_of_{shown}");
-                code.lines(format!("if len(position) <= {at}\n  {lacks}\nlet {end} = {at} + 1 + position[{at}]"));
+                code.lines(format!(
+                    "
+                    if len(position) <= {at}
+                        {lacks}
+                    if position[{at}] < 0 || position[{at}] >= len(position) - ({at})
+                        fail \"the length of {label} does not match its numbers\"
+                    let {end} = {at} + 1 + position[{at}]"
+                ));
                 (format!("slice(position, {at} + 1, {end})"), format!("len({shown}) {shown}..."), end)
             }
         };
+        if !(inputs.may_be_negative)(name) {
+            let is_negative =
+                if kind.starts_with('[') { format!("any_negative({value})") } else { format!("{value} < 0") };
+            sign_checks.push(format!("if {is_negative}\n  fail \"{label} must not be negative\""));
+        }
         values.push((name, if *kind == "[heap]" { format!("heaps({value})") } else { value }));
         words.push(word);
         at = end;
     }
+    // Only now are all the numbers known to be there.
+    code.lines(sign_checks.join("\n"));
     let value_of =
         |(name, _): &(&str, &str)| values.iter().find(|(own, _)| *own == name).map(|(_, value)| value.clone());
     (parameters.iter().filter_map(value_of).collect(), words.join(" "))

@@ -36,7 +36,7 @@ pub enum Command {
     Count(count::Count),
     /// Best play for a row of coins with values
     Score(score::Score),
-    /// Print a function that says who wins a heap, in Rust, Python, Java or C++
+    /// Print code that answers a game, in Rust, Python, Java, C++, JavaScript or Go
     Code(code::Code),
     /// Explain a whole family of games, or find its longest periods
     Survey(survey::Survey),

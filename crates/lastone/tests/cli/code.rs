@@ -7,13 +7,22 @@ fn each_language_gets_its_signature() {
         ("python", "def first_wins(n: int) -> bool:\n    return n % 4 != 0\n"),
         ("java", "    static boolean firstWins(long n) {\n        return n % 4 != 0;\n    }\n}\n"),
         ("cpp", "bool first_wins(long long n) {\n    return n % 4 != 0;\n}\n"),
-        ("javascript", "function firstWins(n) {\n    return BigInt(n) % 4n !== 0n;\n}\n"),
+        ("javascript", "function firstWins(n) {\n    return exact(n) % 4n !== 0n;\n}\n"),
         ("go", "func firstWins(n int64) bool {\n\treturn n % 4 != 0\n}\n"),
     ] {
         let line = format!("code nim-game --lang {language}");
         let (text, listing) = (run(&line).stdout, json(&line));
         assert!(text.ends_with(signature), "{text}");
         assert_eq!((&listing["code"], &listing["language"]), (&text.into(), &language.into()));
+    }
+}
+
+#[test]
+fn the_help_names_every_language() {
+    let help = run("code --help").stdout.to_lowercase().replace("c++", "cpp");
+    let summary = help.split("usage:").next().unwrap();
+    for language in lastone_core::Language::ALL {
+        assert!(summary.contains(&language.to_string()), "{summary}");
     }
 }
 

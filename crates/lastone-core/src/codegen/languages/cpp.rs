@@ -15,6 +15,7 @@ const SPELLING: Spelling = Spelling {
     is_camel_case: false,
     steps_in_seconds: 2e9,
     bool_bytes: 0.125,
+    most_entries: 1e9 + 1.0,
     comment: "//",
     indent: "    ",
     punctuation: [";", " {", "}\n"],
@@ -25,9 +26,10 @@ const SPELLING: Spelling = Spelling {
         new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires \
         return short signed sizeof static static_assert static_cast struct switch template this thread_local throw true \
         try typedef typeid typename typeof union unsigned using virtual void volatile while xor xor_eq alloca assert \
-        daylight environ errno ffsll linux llabs lldiv offsetof signgam std stderr stdin stdout timezone uint ulong \
+        daylight environ errno ffsll linux llabs lldiv offsetof signgam slice std stderr stdin stdout timezone uint ulong \
         unix ushort List ListHash sorted spaced read_lines read_numbers write_lines",
     natives: &[
+        ("abs", "std::llabs({0})"),
         ("array", "{T}({1}, {0})"),
         ("at", "{0.}[{1}]"),
         ("choose", "~{0.} ? {1!} : {2!}"),
@@ -121,6 +123,8 @@ const SPELLING: Spelling = Spelling {
         ("std::m", "#include <algorithm>"),
         ("std::sort", "#include <algorithm>"),
         ("std::bitset", "#include <bitset>"),
+        ("std::llabs", "#include <cstdlib>"),
+        (" : {", "#include <initializer_list>"),
         ("std::cout", "#include <iostream>"),
         ("std::istream_iterator", "#include <iterator>"),
         ("std::istringstream", "#include <sstream>"),

@@ -19,6 +19,7 @@ const SPELLING: Spelling = Spelling {
     is_camel_case: true,
     steps_in_seconds: 1e9,
     bool_bytes: 1.0,
+    most_entries: 1e9 + 1.0,
     comment: "//",
     indent: "    ",
     punctuation: [";", " {", "}\n"],

@@ -16,6 +16,8 @@ const SPELLING: Spelling = Spelling {
     is_camel_case: true,
     steps_in_seconds: 5e7,
     bool_bytes: 8.0,
+    // Engines keep a longer array as a hash table, and soon give up on it.
+    most_entries: 3e7 + 1.0,
     comment: "//",
     indent: "    ",
     punctuation: [";", " {", "}\n"],
@@ -23,13 +25,13 @@ const SPELLING: Spelling = Spelling {
     reserved: "arguments async await break case catch class const continue debugger default delete do else enum eval \
         export extends false finally for function if implements import in instanceof interface let new null package \
         private protected public return static super switch this throw true try typeof undefined var void while with \
-        yield Array BigInt Infinity Map NaN Number RangeError Set String exports module process require sorted \
+        yield Array BigInt Infinity Map NaN Number RangeError Set String exports module process require exact sorted \
         readLines readNumbers",
     natives: &[
         ("array", "new Array({1#}).fill({0})"),
         ("at", "{0.}[{1#}]"),
-        ("big", "BigInt({0})"),
-        ("bigs", "Array.from({0}, BigInt)"),
+        ("big", "exact({0})"),
+        ("bigs", "Array.from({0}, (x) => exact(x))"),
         ("choose", "~{0.} ? {1} : {2}"),
         ("contains", "{0.}.includes({1})"),
         ("copy", "[...{0.}]"),
@@ -60,6 +62,15 @@ const SPELLING: Spelling = Spelling {
         ("write_lines", "process.stdout.write({0}.map((line) => `${line}\\n`).join(\"\"))"),
     ],
     support: &[
+        (
+            "exact(",
+            "function exact(x) {
+    if (typeof x === \"number\" && !Number.isSafeInteger(x)) {
+        throw new RangeError(`${x} is not an exact integer: from 2^53 on, pass a BigInt`);
+    }
+    return BigInt(x);
+}",
+        ),
         (
             "sorted(",
             "function sorted(numbers) {
@@ -96,7 +107,7 @@ impl Dialect for JavaScript {
         c.escape_default().to_string()
     }
 
-    /// A public function also takes `Number`s.
+    /// A public function also takes `Number`s, unless they may have been rounded.
     fn prepare(&self, unit: &mut Unit) -> Result<()> {
         let converted = |value: &Expression| {
             let form = Form::Native(if value.kind.is_scalar() { "big" } else { "bigs" }, vec![value.clone()]);

@@ -65,6 +65,8 @@ pub(super) struct Spelling {
     pub steps_in_seconds: f64,
     /// The bytes of one entry in an array of truth values.
     pub bool_bytes: f64,
+    /// The most entries that a table may have.
+    pub most_entries: f64,
     pub comment: &'static str,
     pub indent: &'static str,
     /// What ends an instruction, opens a block, and closes it.

@@ -15,13 +15,14 @@ const SPELLING: Spelling = Spelling {
     is_camel_case: false,
     steps_in_seconds: 5e7,
     bool_bytes: 8.0,
+    most_entries: 1e9 + 1.0,
     comment: "#",
     indent: "    ",
     punctuation: ["", ":", ""],
     wide_suffix: "",
     reserved: "False None True and as assert async await break class continue def del elif else except finally for from \
         global if import in is lambda nonlocal not or pass raise return try while with yield ValueError abs bin bool \
-        dict int len list map math max min ord range sorted str sum sys tuple read_lines read_numbers write_lines",
+        dict hasattr int len list map math max min ord range sorted str sum sys tuple read_lines read_numbers write_lines",
     natives: &[
         ("abs", "abs({0})"),
         ("array", "~[{0}] * {1.}"),
@@ -74,6 +75,13 @@ const SPELLING: Spelling = Spelling {
     support: &[],
     imports: &[("math.", "import math"), ("sys.", "import sys")],
 };
+
+/// Python refuses to read or print more than 4300 digits, unless it is told otherwise or is too old to be told.
+const START: &str = r#"if __name__ == "__main__":
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)
+    main()
+"#;
 
 impl Dialect for Python {
     fn spelling(&self) -> &'static Spelling {
@@ -167,7 +175,7 @@ impl Dialect for Python {
 
     fn file(&self, Pieces { imports, definitions, has_main }: Pieces) -> String {
         let imports = (!imports.is_empty()).then(|| imports.join("\n") + "\n");
-        let start = has_main.then(|| "if __name__ == \"__main__\":\n    main()\n".to_owned());
+        let start = has_main.then(|| START.to_owned());
         imports.into_iter().chain(definitions).chain(start).join("\n\n")
     }
 }

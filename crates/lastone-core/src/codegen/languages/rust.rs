@@ -15,6 +15,7 @@ const SPELLING: Spelling = Spelling {
     is_camel_case: false,
     steps_in_seconds: 2e9,
     bool_bytes: 1.0,
+    most_entries: 1e9 + 1.0,
     comment: "//",
     indent: "    ",
     punctuation: [";", " {", "}\n"],

@@ -12,6 +12,9 @@ use crate::error::{Error, Result};
 use crate::expr::{Expr, Function, Name, Sort};
 use crate::program::{MoveRule, Variable};
 
+/// What stands before the moves of a game with `gain` are weighed.
+pub(super) const NO_BEST_YET: &str = "let best = 0\nlet has_move = false";
+
 /// Where the worth of a position is found.
 pub(in crate::codegen) enum Store {
     Table(Grid),
@@ -28,7 +31,14 @@ impl Model {
 
     /// Writes the function for `returns` as a call, at the start, of the one that the draft has for other `arguments`.
     pub(in crate::codegen) fn answer_by_call(&self, code: &mut Draft, returns: Returns, callee: &str, arguments: &str) {
-        let (name, result) = (returns.function().0, if returns == Returns::Move { "[int]" } else { "bool" });
+        let result = if returns == Returns::Move { "[int]" } else { "bool" };
+        if returns == Returns::Winner && code.head("outcome").is_some() {
+            self.wrap(code, "outcome", "int", "outcome_from", arguments);
+        }
+        self.wrap(code, returns.function().0, result, callee, arguments);
+    }
+
+    fn wrap(&self, code: &mut Draft, name: &str, result: &str, callee: &str, arguments: &str) {
         code.rename(name, callee);
         let own = &mut self.translator(code, super::Known::default());
         let outer = own.code.open(format!("fn {name}({}) -> {result}", self.parameters(&Store::Formula)));
@@ -58,11 +68,12 @@ impl Model {
             let worth = self.worth_of(own, store, heap);
             return own.code.lines(action(&worth));
         };
-        let (memo, action) = (self.table_name(), action(&format!("{}[after]", self.table_name())));
-        own.code.lines(format!(
-            "let after = {}\nif has({memo}, after)\n  {action}\nelse\n  push(pending, after)",
-            self.key(heap)
-        ));
+        let memo = self.table_name();
+        own.code.lines(format!("let after = {}", self.key(heap)));
+        let outer = own.code.open(format!("if has({memo}, after)"));
+        own.code.lines(action(&format!("{memo}[after]")));
+        own.code.close(outer);
+        own.code.lines("else\n  push(pending, after)");
     }
 
     /// The xor of the Grundy values of what a move leaves. Unless `may_wait`, they are all known.
@@ -101,13 +112,16 @@ impl Model {
         let is_lead = self.worth() == EntryKind::Lead;
         own.code.lines(match is_lead {
             true if self.keeps_best => "",
-            true => "let best = no_move",
+            true => NO_BEST_YET,
             false => "let reached: stack<int>",
         });
         for rule in &self.program.moves {
             own.each_move(&self.program, rule, &mut |own, arrival| match (is_lead, &arrival.parts) {
                 (true, _) => self.add_heap(own, store, &arrival.after, &|lead| {
-                    format!("best = max(best, {} - {lead})", arrival.gain)
+                    let gain = &arrival.gain;
+                    format!(
+                        "let score = {gain} - {lead}\nif !has_move || score > best\n  best = score\nhas_move = true"
+                    )
                 }),
                 (false, None) => self.add_heap(own, store, &arrival.after, &|value| format!("push(reached, {value})")),
                 (false, Some(_)) => {
@@ -116,7 +130,7 @@ impl Model {
                 }
             });
         }
-        if is_lead { "best == no_move ? 0 : best" } else { "mex(list(reached))" }.to_owned()
+        if is_lead { "best" } else { "mex(list(reached))" }.to_owned()
     }
 
     /// The name of a parameter that holds this variable for every heap.
@@ -162,10 +176,8 @@ impl Model {
             if self.takes_heaps {
                 own.code.lines(format!("signed {text}"));
             }
-            if name.sort == Sort::Bag {
-                own.code.lines(format!("let {text} = sorted({text})"));
-            }
         }
+        own.code.sort_bags(self.inputs());
         for (name, start) in
             self.program.variables.iter().filter_map(|variable| Some((&variable.name, variable.start.as_ref()?)))
         {
@@ -176,6 +188,7 @@ impl Model {
                 written(name),
                 if name.sort == Sort::Bag && !is_sorted { format!("sorted({value})") } else { value }
             ));
+            refuse_negative_start(own, name, start);
         }
         own.code.lines("let $player = 1");
     }
@@ -183,7 +196,15 @@ impl Model {
     /// Makes the worth of the start ready to be read, and leaves the variables of a lone position in sight.
     fn work_out(&self, own: &mut Translator, store: &Store) {
         let outer = own.code.depth();
+        own.code.sort_bags(&self.program.givens);
         self.prepare_sums(own.code);
+        if self.is_many {
+            for (one, other) in self.inputs().map(written).tuple_windows() {
+                own.code.lines(format!(
+                    "if len({one}) != len({other})\n  fail \"each list needs an entry for every heap\""
+                ));
+            }
+        }
         match store {
             Store::Formula if self.is_many => {}
             Store::Formula => self.enter_start(own, self.limit),
@@ -246,6 +267,7 @@ impl Model {
         }
         let parameters = self.parameters(store);
         let outer = own.code.open(format!("fn {name}({parameters}) -> {result}"));
+        self.try_formula(own, name);
         self.work_out(own, store);
         match (worth, returns) {
             (EntryKind::Grundy, _) => self.answer_of_heaps(own, store, returns),
@@ -418,4 +440,14 @@ impl Model {
         own.code.close(outer);
         own.code.lines("return []");
     }
+}
+
+/// Stops the code if the variable `name` is negative, unless its `start` rules that out.
+fn refuse_negative_start(own: &mut Translator, name: &Name, start: &Expr) {
+    let is_negative = match name.is_list() {
+        true if own.known.floor(start).is_none() => format!("any_negative({})", written(name)),
+        false if !own.known.at_least(start, 0) => format!("{} < 0", written(name)),
+        _ => return,
+    };
+    own.code.lines(format!("if {is_negative}\n  fail \"the state starts with a negative number\""));
 }

@@ -12,8 +12,6 @@ use crate::expr::{Clause, Domain, Expr, Function, Name, Op};
 use crate::method::Method;
 use crate::program::MoveRule;
 
-/// Every language has arrays of this length.
-const MOST_ENTRIES: f64 = 1e9 + 1.0;
 const PRACTICAL_BYTES: f64 = 1e9;
 /// The largest heap that leaves room in 63 bits for a step past it.
 pub(in crate::codegen) const FARTHEST: u64 = 1_000_000_000_000_000_000;
@@ -207,7 +205,10 @@ impl Model {
             grid.window.map_or_else(|| cells(&grid.axes, size), |window| window as f64 * cells(&grid.axes[1..], size))
         };
         let steps = |size| cells(&grid.axes, size) * self.moves_of_a_position(size);
-        let reach = largest(|size| entries(size) <= MOST_ENTRIES);
+        let reach = largest(|size| entries(size) <= code.spelling().most_entries);
+        if reach == 0 && grid.window.is_some() {
+            return Err(Error::limit("the window for these amounts is longer than an array can be"));
+        }
         let limit = self.limit.or(self.is_of_one_heap.then_some(reach));
         if let Some(limit) = limit {
             if limit > reach {
@@ -225,7 +226,8 @@ impl Model {
         let (spelling, (letter, meaning)) = (code.spelling(), self.size_name());
         let bytes = if self.worth() == EntryKind::Wins { spelling.bool_bytes } else { 8.0 };
         let practical =
-            largest(|size| steps(size) <= spelling.steps_in_seconds && entries(size) * bytes <= PRACTICAL_BYTES);
+            largest(|size| steps(size) <= spelling.steps_in_seconds && entries(size) * bytes <= PRACTICAL_BYTES)
+                .min(reach);
         let (time, memory, within) = (order(steps, letter), order(entries, letter), rounded(practical));
         code.cost =
             format!("Time O({time}), memory O({memory}){meaning}: seconds at most up to about {letter} = {within}.");

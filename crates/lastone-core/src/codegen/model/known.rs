@@ -80,6 +80,11 @@ pub(super) fn by(op: Op, left: &Expr, right: u64) -> Expr {
     Expr::binary(op, left.clone(), Expr::number(right))
 }
 
+/// Whether `conclusion` is proved to hold wherever `premise` does.
+pub(in crate::codegen) fn implies(premise: &Expr, conclusion: &Expr) -> bool {
+    Known::default().given(premise, true).holds(conclusion)
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Known {
     /// Each is at least 0.

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Model;
-use super::known::{by, call, minus, plus};
-use super::outline::{Axis, top_of};
+use super::known::{Known, by, call, minus, plus};
+use super::outline::{Axis, Outline, top_of};
 use super::takes::{HEAP, Take, test};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
@@ -315,5 +315,6 @@ pub(super) fn as_bag(of_heap: &Program) -> Result<Model> {
         rule.clauses.insert(0, Clause::For(one.clone(), Domain::Items(heaps.clone())));
         program.moves.push(rule);
     }
-    Ok(Model { program, always_ends: true, ..Model::default() })
+    let always_ends = Outline::of(of_heap, Known::default()).never_repeats();
+    Ok(Model { program, always_ends, ..Model::default() })
 }

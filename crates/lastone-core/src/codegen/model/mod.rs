@@ -7,10 +7,12 @@
 //! | `translate`, `moves` | its expressions and its moves as pseudocode |
 //! | `table`, `search` | the two ways to work out what positions are worth |
 //! | `answer` | the function that reads the answer from either, or from a formula |
+//! | `fallback` | a search for the inputs that a formula does not cover |
 //! | `cost` | what a table takes |
 
 mod answer;
 mod cost;
+mod fallback;
 mod known;
 pub(super) mod lower;
 mod moves;
@@ -24,6 +26,7 @@ use answer::Store;
 pub(super) use cost::{FARTHEST, SMALLEST_TAKE, room_for};
 use itertools::Itertools;
 use known::Known;
+pub(super) use known::implies;
 use outline::{Axis, Outline};
 use translate::Prepared;
 pub(super) use translate::{Translator, written};
@@ -63,6 +66,8 @@ pub(super) struct Model {
     pub limit: Option<u64>,
     /// Whether the table is made once and handed to the function, for a program that answers many positions.
     pub shares_table: bool,
+    /// The inputs that a formula in the same file answers instead.
+    formula_scope: Option<Expr>,
 }
 
 /// What a table or a memo holds of a position.
@@ -77,7 +82,9 @@ enum EntryKind {
 
 impl Model {
     pub(super) fn of_program(program: &Program) -> Result<Self> {
-        if program.is_heap && program.misere {
+        if program.is_heap && program.variables.iter().any(|variable| variable.name.is_list()) {
+            return Err(Error::unsupported("code is written only for a `heap` whose variables are all numbers"));
+        } else if program.is_heap && program.misere {
             return lower::as_bag(program);
         }
         Ok(Self { program: program.clone(), is_many: program.is_heap, ..Self::default() })
@@ -100,12 +107,13 @@ impl Model {
         self.limit.into_iter().try_for_each(|limit| self.require_room(code, limit))?;
         let outline = Outline::of(&self.program, Known::default());
         let has_ties = self.program.endings.iter().any(|ending| ending.verdict == Verdict::Tie);
+        let may_repeat = !self.always_ends && !outline.never_repeats();
         let worth = match self.worth() {
-            EntryKind::Wins if has_ties || !self.always_ends && !outline.never_repeats() => EntryKind::Outcome,
+            EntryKind::Wins if has_ties || may_repeat => EntryKind::Outcome,
             worth => worth,
         };
         self.describe_search(code, worth);
-        self.write_search(&mut self.translator(code, outline.known), worth);
+        self.write_search(&mut self.translator(code, outline.known), worth, may_repeat);
         self.answer(&mut self.translator(code, Known::default()), &Store::Memo(worth), returns)
     }
 
@@ -121,31 +129,63 @@ impl Model {
                 MoveRule { gain: None, ..rule.clone() }.exprs().any(|expr| expr.names(&|name| name == *given))
             })
         };
-        for positive in [Vec::new(), program.givens.iter().filter(steers).collect_vec()] {
-            let mut known = Known::default();
-            positive.iter().for_each(|given| known.assume_floor(given, 1));
-            // What an opening leaves need not keep to the bounds of the start.
-            let mut outline =
-                if self.opening.is_some() { Outline::bare(program, known) } else { Outline::of(program, known) };
-            let Some(axes) = self.axes.clone().or_else(|| outline.axes()) else { continue };
-            let window =
-                if method == Method::Rolling { Some(self.reach.ok_or_else(cost::no_window)? + 1) } else { None };
-            let (table, mut draft) = (table::Grid { axes, window }, code.clone());
-            let mut model = Self { shares_table: self.shares_table && self.can_share(&table), ..self.clone() };
-            let mut filler = model.with_running_best(&table)?;
-            model.limit = filler.describe_table(&mut draft, &table)?;
-            filler.limit = model.limit;
-            let mut translator = model.translator(&mut draft, outline.known);
-            filler.fill(&mut translator, &table, &positive);
-            // A table also works out positions that play never reaches.
-            if !translator.may_fail || self.axes.is_some() {
-                let mut translator = model.translator(&mut draft, Known::default());
-                model.answer(&mut translator, &Store::Table(table), returns)?;
-                *code = draft;
-                return Ok(true);
+        let with_floors = |floors: &[(&Name, u64)]| self.with_table(code, method, returns, floors);
+        let mut best = with_floors(&[])?;
+        let mut floors = program.givens.iter().filter(steers).map(|given| (given, 1)).collect_vec();
+        if best.is_none() && !floors.is_empty() {
+            best = with_floors(&floors)?;
+            // Each given keeps only the floor that the table needs, so that a flag may be 0.
+            for index in (0..floors.len()).rev() {
+                if best.is_none() {
+                    break;
+                }
+                let (mut free, mut from_zero) = (floors.clone(), floors.clone());
+                free.remove(index);
+                from_zero[index].1 = 0;
+                for lower in [free, from_zero] {
+                    if let Some(draft) = with_floors(&lower)? {
+                        best = Some(draft);
+                        floors = lower;
+                        break;
+                    }
+                }
             }
         }
-        Ok(false)
+        let Some(draft) = best else { return Ok(false) };
+        *code = draft;
+        Ok(true)
+    }
+
+    /// `code` with a table, if there is one for givens that are at least their `floors`.
+    fn with_table(
+        &self,
+        code: &Draft,
+        method: Method,
+        returns: Returns,
+        floors: &[(&Name, u64)],
+    ) -> Result<Option<Draft>> {
+        let program = &self.program;
+        let mut known = Known::default();
+        floors.iter().for_each(|(given, floor)| known.assume_floor(given, *floor));
+        // What an opening leaves need not keep to the bounds of the start.
+        let mut outline =
+            if self.opening.is_some() { Outline::bare(program, known) } else { Outline::of(program, known) };
+        let Some(axes) = self.axes.clone().or_else(|| outline.axes()) else { return Ok(None) };
+        let window = if method == Method::Rolling { Some(self.reach.ok_or_else(cost::no_window)? + 1) } else { None };
+        let table = table::Grid { axes, window, starts_with_second: outline.first_may_pass };
+        let mut draft = code.clone();
+        let mut model = Self { shares_table: self.shares_table && self.can_share(&table), ..self.clone() };
+        let mut filler = model.with_running_best(&table)?;
+        model.limit = filler.describe_table(&mut draft, &table)?;
+        filler.limit = model.limit;
+        let mut translator = model.translator(&mut draft, outline.known);
+        filler.fill(&mut translator, &table, floors);
+        // A table also works out positions that play never reaches.
+        if translator.may_fail && self.axes.is_none() {
+            return Ok(None);
+        }
+        model.answer(&mut model.translator(&mut draft, Known::default()), &Store::Table(table), returns)?;
+        Ok(Some(draft))
     }
 
     /// Whether one table serves all positions up to its size.

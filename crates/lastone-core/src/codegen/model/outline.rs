@@ -20,11 +20,14 @@ pub(in crate::codegen) struct Axis {
     pub rises: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Outline<'a> {
     program: &'a Program,
     rules: Vec<MoveRule>,
     /// What holds in every position that play reaches.
     pub known: Known,
+    /// Whether the [axes](Self::axes) leave the first player a pass, whose entry must then follow the second player's.
+    pub first_may_pass: bool,
 }
 
 /// The name, in the code, of the largest value that a variable starts with.
@@ -35,7 +38,7 @@ pub(super) fn top_of(variable: &Name) -> Name {
 impl<'a> Outline<'a> {
     pub(super) fn bare(program: &'a Program, known: Known) -> Self {
         let rules = program.moves.iter().map(|rule| clipped(program, rule, &known)).collect();
-        Self { program, rules, known }
+        Self { program, rules, known, first_may_pass: false }
     }
 
     /// With the numbers that never pass their start, or never fall below it.
@@ -46,7 +49,7 @@ impl<'a> Outline<'a> {
             let name = Expr::Name(variable.name.clone());
             for (low, high, rises) in [(&name, start, false), (start, &name, true)] {
                 // By induction over the moves.
-                let mut trial = Self { rules: outline.rules.clone(), known: outline.known.clone(), program };
+                let mut trial = outline.clone();
                 trial.known.assume_at_most(low, high);
                 if trial.always(
                     index,
@@ -121,12 +124,12 @@ impl<'a> Outline<'a> {
 
     /// Picks measures one by one, each of which moves only one way under the rules that the earlier ones leave unmoved.
     ///
-    /// Returns them with whether they rise, and whether every rule moves one of them.
+    /// Returns them with whether they rise, and what holds within each rule that may move none of them.
     fn order(
         &self,
         measures: usize,
         rises: impl Fn(&MoveRule, usize) -> Option<Vec<Expr>>,
-    ) -> (Vec<(usize, bool)>, bool) {
+    ) -> (Vec<(usize, bool)>, Vec<Known>) {
         let mut left = self.rules.iter().map(|rule| (rule, self.within(rule))).collect_vec();
         let moves_by = |(rule, known): &(&MoveRule, Known), (measure, up): (usize, bool), least: u64| {
             let signed = |rise: &Expr| if up { rise.clone() } else { Expr::Negate(Box::new(rise.clone())) };
@@ -140,7 +143,7 @@ impl<'a> Outline<'a> {
             left.retain(|rule| !moves_by(rule, way, 1));
             order.push(way);
         }
-        (order, left.is_empty())
+        (order, left.into_iter().map(|(_, known)| known).collect())
     }
 
     /// Whether no position can come again.
@@ -155,7 +158,7 @@ impl<'a> Outline<'a> {
                 (0..variables).try_fold(Expr::number(0), add).map(|total| vec![total])
             }
         };
-        self.order(2 * variables + 1, rises).1
+        self.order(2 * variables + 1, rises).1.is_empty()
     }
 
     /// The axes of a table that holds every position, outermost first. They are then [known](Self::known) to hold.
@@ -173,9 +176,15 @@ impl<'a> Outline<'a> {
         for index in (0..tops.len()).cycle().take(2 * tops.len()) {
             bounds[index] = bounds[index].take().or_else(|| self.bound(index, &tops));
         }
-        let (order, ends) = self.order(tops.len(), |rule, variable| self.rises(rule, variable, Function::Sum));
-        // Where a cycle is an error, a move that might change nothing can be taken to change something.
-        if !(ends || order.len() == tops.len() && (program.is_heap || program.has_gain())) {
+        let (order, passes) = self.order(tops.len(), |rule, variable| self.rises(rule, variable, Function::Sum));
+        // A pass reads the other player's entry. That can be filled first, unless they may pass too.
+        let player = Expr::Name(Name::new("player", Role::Player, Sort::Number));
+        let only_first_passes = passes.iter().all(|known| known.at_most(&player, &Expr::number(1)));
+        let only_second_passes = passes.iter().all(|known| known.at_least(&player, 2));
+        let one_side_passes =
+            program.uses_player() && order.len() == tops.len() && (only_first_passes || only_second_passes);
+        self.first_may_pass = !only_second_passes;
+        if !passes.is_empty() && !one_side_passes {
             return None;
         }
         let unordered =

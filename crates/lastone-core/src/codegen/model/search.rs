@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::answer::Store;
-use super::table::NO_MOVE;
 use super::translate::{Translator, declared, written};
 use super::{EntryKind, Model};
 use crate::codegen::Draft;
@@ -93,7 +92,7 @@ impl Model {
     }
 
     /// Writes the function `search`, which gives its memo, or where there may be ties the outcome of its start.
-    pub(super) fn write_search(&self, own: &mut Translator, worth: EntryKind) {
+    pub(super) fn write_search(&self, own: &mut Translator, worth: EntryKind, may_repeat: bool) {
         let kind = self.key_type();
         let (result, value) = match worth {
             EntryKind::Outcome => ("int".to_owned(), "outcomes[0]"),
@@ -119,15 +118,15 @@ impl Model {
         own.scoped(|own| match worth {
             EntryKind::Wins => self.search_wins(own),
             EntryKind::Outcome => self.search_with_ties(own),
-            EntryKind::Lead | EntryKind::Grundy => self.search_values(own, worth),
+            EntryKind::Lead | EntryKind::Grundy => self.search_values(own, worth, may_repeat),
         });
         own.code.lines(format!("return {value}"));
         own.code.close(outer);
     }
 
-    fn search_values(&self, own: &mut Translator, worth: EntryKind) {
+    fn search_values(&self, own: &mut Translator, worth: EntryKind, may_repeat: bool) {
         let memo = self.table_name();
-        own.code.lines(format!("let {memo}: map<{}, int>\n{NO_MOVE}", self.key_type()));
+        own.code.lines(format!("let {memo}: map<{0}, int>\nlet has_waited: map<{0}, bool>", self.key_type()));
         own.code.open("while len(pending) > 0");
         own.code.lines(format!(
             "
@@ -145,6 +144,17 @@ impl Model {
             if len(pending) == waiting
                 {memo}[state] = {value}"
         ));
+        if may_repeat {
+            let lacking = if worth == EntryKind::Lead { "lead" } else { "Grundy value" };
+            own.code.lines(format!(
+                "
+                else
+                    # A position that waits twice is waiting for itself.
+                    if has(has_waited, state)
+                        fail \"the moves form a cycle, so there is no {lacking}\"
+                    has_waited[state] = true"
+            ));
+        }
     }
 
     fn search_wins(&self, own: &mut Translator) {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::answer::Store;
+use super::answer::{NO_BEST_YET, Store};
 use super::known::by;
 use super::lower::replaced;
 use super::moves::new_number;
@@ -14,13 +14,13 @@ use crate::expr::{Clause, Domain, Expr, Name, Op, Role, Sort};
 use crate::program::Verdict;
 use crate::rules::family::Family;
 
-/// Less than any lead.
-pub(super) const NO_MOVE: &str = "let no_move = -9000000000000000000";
-
+#[derive(Clone)]
 pub(in crate::codegen) struct Grid {
     pub axes: Vec<Axis>,
     /// How many values of the outermost axis are kept, if not all.
     pub window: Option<u64>,
+    /// Whether the second player's entry of a position is filled before the first player's.
+    pub starts_with_second: bool,
 }
 
 impl Model {
@@ -81,17 +81,20 @@ impl Model {
         Ok(model)
     }
 
-    /// Writes `fill_table`, which refuses `positive` givens below 1.
-    pub(super) fn fill(&self, own: &mut Translator, grid: &Grid, positive: &[&Name]) {
+    /// Writes `fill_table`, which refuses givens below their `floors`.
+    pub(super) fn fill(&self, own: &mut Translator, grid: &Grid, floors: &[(&Name, u64)]) {
         let (program, tops) = (&self.program, self.sizing(grid).into_iter().map(top_of).collect_vec());
         let parameters = program.givens.iter().chain(&tops).map(declared).join(", ");
         let outer = own.code.open(format!("fn fill_table({parameters}) -> {}", self.table_type(grid)));
-        for given in positive {
+        for (given, floor) in floors {
             let (name, text) = (written(given), &given.text);
-            let is_small =
-                if given.is_list() { format!("len({name}) > 0 && least({name}) < 1") } else { format!("{name} < 1") };
-            own.code.lines(format!("if {is_small}\n  fail \"{text} must be at least 1\""));
-            own.code.explain(format!("It takes {text} from 1 up."));
+            let is_small = if given.is_list() {
+                format!("len({name}) > 0 && least({name}) < {floor}")
+            } else {
+                format!("{name} < {floor}")
+            };
+            own.code.lines(format!("if {is_small}\n  fail \"{text} must be at least {floor}\""));
+            own.code.explain(format!("It takes {text} from {floor} up."));
         }
         if let Some(limit) = self.limit {
             tops.iter().for_each(|top| own.code.refuse_above(&written(top), limit));
@@ -103,9 +106,10 @@ impl Model {
         sizes.extend((grid.axes.len() > 1).then(|| grid.axes[1..].iter().map(size).join(" * ")));
         let (sides, name) = (if program.uses_player() { " * 2" } else { "" }, self.table_name());
         let maker = if self.worth() == EntryKind::Wins { "bools" } else { "ints" };
-        own.code.lines(format!("let {name} = {maker}({}{sides})\n{NO_MOVE}", sizes.join(", ")));
+        own.code.lines(format!("let {name} = {maker}({}{sides})", sizes.join(", ")));
         if self.keeps_best {
-            own.code.lines("# Each position has the moves of the one before it, and one more.\nlet best = no_move");
+            own.code.remark("Each position has the moves of the one before it, and one more.");
+            own.code.lines(NO_BEST_YET);
         }
         own.scoped(|own| {
             for axis in &grid.axes {
@@ -117,7 +121,11 @@ impl Model {
                 own.known.assume_at_most(&Expr::Name(variable.clone()), &axis.high);
             }
             if program.uses_player() {
-                own.code.open("for $player in 1..2");
+                own.code.open(if grid.starts_with_second {
+                    "for $player in 2 down to 1"
+                } else {
+                    "for $player in 1..2"
+                });
             }
             self.fill_entry(own, grid);
         });
@@ -155,7 +163,7 @@ impl Model {
             own.known.assume(&ending.condition, false);
         }
         if self.worth() != EntryKind::Wins {
-            let store = Store::Table(Grid { axes: grid.axes.clone(), window: grid.window });
+            let store = Store::Table(grid.clone());
             let value = self.weigh_moves(own, &store);
             return own.code.lines(format!("{entry} = {value}"));
         }

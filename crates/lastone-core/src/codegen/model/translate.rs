@@ -46,7 +46,7 @@ fn free_names(expr: &Expr) -> Vec<Name> {
 }
 
 impl<'a> Translator<'a> {
-    pub(super) fn new(code: &'a mut Draft) -> Self {
+    pub(in crate::codegen) fn new(code: &'a mut Draft) -> Self {
         Self { code, known: Known::default(), prepared: Vec::new(), may_fail: false }
     }
 
