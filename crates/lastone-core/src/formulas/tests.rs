@@ -217,15 +217,15 @@ fn proved_formulas_read_back_and_agree_with_solving() {
 #[test]
 fn reports_say_who_loses_in_a_sentence() {
     let sentences = [
-        ("1..3", "n%4==0", "n is a multiple of 4"),
-        ("1..(n+1)/2", "n+2 in powers of 2", "n + 2 is a power of 2"),
-        ("(2*k,-k), (-k,2*k)", "abs(a-b)<=1", "a and b differ by at most 1"),
+        ("1..3", "n%4==0", "With one heap, the", "n is a multiple of 4"),
+        ("1..(n+1)/2", "n+2 in powers of 2", "With one heap, the", "n + 2 is a power of 2"),
+        ("(2*k,-k), (-k,2*k)", "abs(a-b)<=1", "The", "a and b differ by at most 1"),
     ];
-    for (rules, formula, words) in sentences {
+    for (rules, formula, opening, words) in sentences {
         let report = rules.parse::<Game>().unwrap().explain(&ExplainOptions::default(), &Budget::default()).unwrap();
         let losing = report.losing.unwrap();
         assert_eq!(losing.formula.as_deref(), Some(formula));
-        assert_eq!(losing.sentence, format!("The player to move loses when {words}, and only then."));
+        assert_eq!(losing.sentence, format!("{opening} player to move loses when {words}, and only then."));
     }
 }
 
