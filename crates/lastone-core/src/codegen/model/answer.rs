@@ -120,7 +120,7 @@ impl Model {
                 (true, _) => self.add_heap(own, store, &arrival.after, &|lead| {
                     let gain = &arrival.gain;
                     format!(
-                        "let score = {gain} - {lead}\nif !has_move || score > best\n  best = score\nhas_move = true"
+                        "let score = {gain} - {lead}\nif !has_move || score > best\n  best = score\n  has_move = true"
                     )
                 }),
                 (false, None) => self.add_heap(own, store, &arrival.after, &|value| format!("push(reached, {value})")),
@@ -130,7 +130,7 @@ impl Model {
                 }
             });
         }
-        if is_lead { "best" } else { "mex(list(reached))" }.to_owned()
+        if is_lead { "has_move ? best : 0" } else { "mex(list(reached))" }.to_owned()
     }
 
     /// The name of a parameter that holds this variable for every heap.
