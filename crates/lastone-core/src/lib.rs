@@ -79,6 +79,6 @@ pub use rules::names::{NamedGame, named_games};
 pub use score::{End, Pick, Score};
 pub use shelf::{ShelfGame, shelf};
 pub use solve::{AllMoves, Answer, GroupOfHeaps, Judgement, Reply, SolveOptions, Solver, StateAnswer};
-pub use state::{Bindings, Input, InputKind, Integer, Start, State, StateMove, Value, Winner};
+pub use state::{Bindings, Input, InputKind, Integer, Start, State, StateMove, Value, Winner, Written};
 pub use survey::{Finding, Longest, Shard, Survey, SurveyRecords};
 pub use table::{Rows, Summary, Table, TableOptions};

@@ -3,7 +3,9 @@
 #[path = "../src/seeded.rs"]
 mod seeded;
 
-use lastone_core::{Budget, CountOptions, ExplainOptions, Game, Natural, TableOptions};
+use lastone_core::{
+    Budget, Commas, CountOptions, ExplainOptions, Game, Method, Natural, SolveOptions, Solver, Start, TableOptions,
+};
 
 #[global_allocator]
 static ALLOCATOR: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -41,5 +43,35 @@ fn no_question_takes_much_more_than_its_memory() {
         assert!(answered.as_ref().err().is_none_or(|error| error.shortage().is_some()), "{rules}: {answered:?}");
         let peak = ALLOCATOR.peak_usage() - before;
         assert!(peak < MEMORY + OVERHEAD, "{rules}, question {question}: {peak} bytes");
+    }
+    lists_of_programs_keep_to_the_memory();
+}
+
+/// The lengths rise slowly, so that for each program some list only just fits.
+fn lists_of_programs_keep_to_the_memory() {
+    const ONCE: usize = MEMORY + MEMORY / 4;
+    // This allocator counts a vector twice while it grows.
+    const TWICE: usize = ONCE + MEMORY;
+    let programs = [
+        ("state n; move n -= len(s) for s in partitions(n)", ONCE),
+        ("state n; move n -= len(distinct(1..n))", TWICE),
+        ("state n; move n -= len(sorted(1..n))", TWICE),
+        ("state n, a[] = []; move a = 1..n, n = 0 if n > 0", TWICE),
+        ("state n, a{} = reversed(1..n); move a += [1], n = 0 if n > 0", TWICE),
+        ("heap n, m = 0; move n = [0 for i in 1..n] if n > 0", TWICE),
+    ];
+    for ((text, most), step) in itertools::iproduct!(programs, 0..12) {
+        let (game, len) = (text.parse::<Game>().unwrap(), (3000.0 * 1.4f64.powi(step)) as u64);
+        let budget = Budget::default().with_threads(1).with_memory(MEMORY as u64).with_effort(1 << 23);
+        ALLOCATOR.reset_peak_usage();
+        let before = ALLOCATOR.current_usage();
+        let judged = game.start(&len.to_string(), Commas::Auto, &budget).and_then(|start| {
+            let Start::State(state) = start else { panic!("`{text}` is a program") };
+            Solver::new(SolveOptions::default().with_method(Method::Search)).judge(&state, &budget)?;
+            state.moves(1, &budget).map(drop)
+        });
+        assert!(judged.as_ref().err().is_none_or(|error| error.shortage().is_some()), "{text}: {judged:?}");
+        let peak = ALLOCATOR.peak_usage() - before;
+        assert!(peak < most, "{text} at {len}: {peak} bytes");
     }
 }

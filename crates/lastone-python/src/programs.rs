@@ -2,7 +2,7 @@
 
 use lastone_core::{
     Bindings, Commas, Game, Input, InputKind, Integer, Natural, Position, ShelfGame, Start, StateAnswer, StateMove,
-    Value, Winner,
+    Value, Winner, Written,
 };
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt, PyString};
@@ -48,7 +48,7 @@ impl Arguments {
             }
             Self::Values(values) => {
                 let values = values.into_iter().map(|(name, value)| Ok((name, value.read(job)?)));
-                game.start_from(values.collect::<Outcome<_>>()?, &job.budget)?
+                game.start_from_written(values.collect::<Outcome<_>>()?, &job.budget)?
             }
         })
     }
@@ -63,10 +63,10 @@ impl Argument {
         Ok(Self::Ready(items.map_or_else(|| integer(name, value).map(Value::Number), |items| Ok(Value::List(items)))?))
     }
 
-    pub fn read(self, job: &mut Job) -> Outcome<Value> {
+    pub fn read(self, job: &mut Job) -> Outcome<Written> {
         match self {
-            Self::Ready(value) => Ok(value),
-            Self::Text(text) => Value::parse(&text, &job.budget).map_err(|error| Failure::in_text(error, &text)),
+            Self::Ready(value) => Ok(value.into()),
+            Self::Text(text) => Written::of_string(&text, &job.budget).map_err(|error| Failure::in_text(error, &text)),
         }
     }
 }

@@ -71,12 +71,12 @@ impl Rules {
         Limits::default().run(py, |job| {
             let values =
                 values.into_iter().map(|(name, value)| Ok((name, value.read(job)?))).collect::<Outcome<_>>()?;
-            Ok(Self(self.0.with_givens(values, &job.budget)?))
+            Ok(Self(self.0.with_written_givens(values, &job.budget)?))
         })
     }
 
-    fn misere(&self) -> Self {
-        Self(self.0.misere())
+    fn misere(&self) -> PyResult<Self> {
+        Ok(Self(self.0.switched_to_misere().map_err(Failure::from)?))
     }
 
     /// Solves the sum of `groups`. `limit` is how many winning moves to list, if any are wanted.

@@ -97,7 +97,7 @@ impl Question {
             let readings = readings::of_rules(&self.rules, &error, budget);
             Refusal::in_field("rules")(error).offering(readings)
         })?;
-        Ok(if self.misere { game.misere() } else { game })
+        Ok(if self.misere { game.switched_to_misere()? } else { game })
     }
 
     /// The game, with the `given`s that the inputs have.

@@ -106,7 +106,7 @@ impl Context {
             None => Failure::in_text(error, text),
         })?;
         Game::warnings(text, budget).iter().for_each(|warning| tell(format_args!("warning: {warning}")));
-        Ok(if self.misere { game.misere() } else { game })
+        Ok(if self.misere { game.switched_to_misere()? } else { game })
     }
 }
 

@@ -61,6 +61,14 @@ impl Datum {
         }
     }
 
+    /// The memory that a list owns.
+    pub(crate) fn bytes(&self) -> u64 {
+        match self {
+            Self::Number(_) => 0,
+            Self::List(items) => bytes_of(items),
+        }
+    }
+
     /// The value as a constant.
     pub(crate) fn to_expr(&self) -> Expr {
         match self {
@@ -68,6 +76,14 @@ impl Datum {
             Self::List(items) => Expr::List(items.iter().cloned().map(Expr::Number).collect()),
         }
     }
+}
+
+fn bytes_of(items: &[IBig]) -> u64 {
+    size_of_val(items) as u64 + items.iter().map(bytes_beyond_its_place).sum::<u64>()
+}
+
+fn bytes_beyond_its_place(item: &IBig) -> u64 {
+    if item.bit_len() > 128 { bytes_outside(&item.unsigned_abs()) } else { 0 }
 }
 
 impl fmt::Display for Datum {
@@ -136,7 +152,7 @@ impl Items<'_> {
         let Self::Made(items, lease) = self else { unreachable!("only a new list grows") };
         list_length(&(items.len() + 1).into())?;
         meter.spend(8 + item.bit_len() as u64 / 64)?;
-        lease.grow(if item.bit_len() > 128 { bytes_outside(&(&item).unsigned_abs()) } else { 0 })?;
+        lease.grow(bytes_beyond_its_place(&item))?;
         lease.push(items, item)
     }
 }
@@ -146,10 +162,15 @@ impl<'a> Context<'a> {
         Ok(!self.number(expr, meter)?.is_zero())
     }
 
-    pub(crate) fn value(self, expr: &Expr, meter: &mut Meter) -> Result<Datum> {
+    /// `lease` takes on the memory of a new list.
+    pub(crate) fn value(self, expr: &Expr, lease: &mut Lease, meter: &mut Meter) -> Result<Datum> {
         match expr {
             Expr::Name(name) if name.is_list() => self.named(name).cloned(),
-            _ if expr.is_list() => Ok(Datum::List((*self.list(expr, meter)?).into())),
+            _ if expr.is_list() => {
+                let list = self.list(expr, meter)?;
+                lease.grow(bytes_of(&list))?;
+                Ok(Datum::List((*list).into()))
+            }
             _ => self.number(expr, meter).map(Datum::Number),
         }
     }
@@ -272,6 +293,11 @@ impl<'a> Context<'a> {
         }
         let list = self.list(&arguments[0], meter)?;
         let each = || list.iter().cloned();
+        // Sorting holds a reference to each item, and finding repeats a growing hash set of them.
+        let mut scratch = meter.budget().lease();
+        if matches!(function, Function::Sorted | Function::Distinct) {
+            scratch.grow(4 * (list.len() * size_of::<&IBig>()) as u64)?;
+        }
         match function {
             Function::Slice => {
                 let mut end = |end: &Expr| self.number(end, meter).map(|end| slice_end(&end, list.len()));

@@ -1,9 +1,9 @@
-//! Warns of formulas that mean something, but hardly what their writer meant.
+//! Formulas that mean something, but hardly what their writer meant. Most get a warning, and some are refused.
 
 use super::Op;
 use super::cursor::Cursor;
 use super::syntax::{Form, Infix, Syntax};
-use crate::error::excerpt;
+use crate::error::{Error, Result, excerpt};
 
 const MOST_WARNINGS: usize = 5;
 
@@ -15,11 +15,86 @@ impl Cursor<'_> {
     }
 
     /// Looks at operators that were just read.
-    pub(super) fn look_for_slips(&mut self, first: &Syntax, links: &[(Infix, Syntax)]) {
+    pub(super) fn look_for_slips(&mut self, first: &Syntax, links: &[(Infix, Syntax)]) -> Result<()> {
         let text = self.text_since(0);
+        let beside_a_number = |join: &Join| join.is_a_word(text) && join.has_a_number();
+        if let Some(join) = joins(first, links).find(beside_a_number).filter(|_| self.is_program) {
+            return Err(join.refusal(text));
+        }
         let found =
             [rounded_fraction(text, first, links), tight_not(text, first, links), bare_number(text, first, links)];
         found.into_iter().flatten().for_each(|warning| self.warn(warning));
+        Ok(())
+    }
+
+    /// Refuses `n/2 or n-1` as the `value` of a move: it reads as a choice, and would be a test worth 1 or 0.
+    ///
+    /// Where the value `may_be_a_flag`, plain names may be joined, as in `seen = seen or marked`.
+    pub(crate) fn require_one_value(&self, value: &Syntax, may_be_a_flag: bool) -> Result<()> {
+        let (first, links) = match &value.form {
+            Form::Bracketed(inner) => return self.require_one_value(inner, may_be_a_flag),
+            Form::List(items) => return items.iter().try_for_each(|item| self.require_one_value(item, may_be_a_flag)),
+            Form::Chain(first, links) => (&**first, links),
+            _ => return Ok(()),
+        };
+        let text = self.text_since(0);
+        let operands = || std::iter::once(first).chain(links.iter().map(|(_, operand)| operand));
+        let compares = links.iter().any(|(infix, _)| infix.level() == Op::COMPARISON);
+        let joins_flags = may_be_a_flag
+            && links.iter().all(|(infix, _)| is_logical(*infix))
+            && operands().all(|operand| matches!(operand.form, Form::Word(_) | Form::Item(_)));
+        match joins(first, links).find(|join| join.is_a_word(text) || join.has_a_number()) {
+            Some(join) if !compares && !joins_flags && !operands().any(is_a_test) => Err(join.refusal(text)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What stands right before and after an `or` or an `and`, in words or in symbols.
+struct Join<'s, 'a> {
+    before: &'s Syntax<'a>,
+    after: &'s Syntax<'a>,
+    /// Whether `before` is all of the left side, unlike the 1 in `k == 1 or …`.
+    is_first: bool,
+}
+
+fn joins<'s, 'a>(first: &'s Syntax<'a>, links: &'s [(Infix, Syntax<'a>)]) -> impl Iterator<Item = Join<'s, 'a>> {
+    (0..links.len()).filter(|&index| is_logical(links[index].0)).map(move |index| Join {
+        before: if index == 0 { first } else { &links[index - 1].1 },
+        after: &links[index].1,
+        is_first: index == 0,
+    })
+}
+
+impl Join<'_, '_> {
+    fn operator<'t>(&self, text: &'t str) -> &'t str {
+        text[self.before.span.end..self.after.span.start].trim()
+    }
+
+    fn is_a_word(&self, text: &str) -> bool {
+        self.operator(text).starts_with(char::is_alphabetic)
+    }
+
+    fn has_a_number(&self) -> bool {
+        let is_number = |syntax: &Syntax| matches!(syntax.form, Form::Number(_));
+        is_number(self.after) || (self.is_first && is_number(self.before))
+    }
+
+    fn refusal(&self, text: &str) -> Error {
+        Error::rules(format!("in a program `{}` joins tests, and offers no choice of values", self.operator(text)))
+            .at(self.before.span.start..self.after.span.end)
+            .with_help(
+                "list the values, as in `move n -= k for k in [1, 2]` or `if k in [1, 2]`; to test one, write `x != 0`",
+            )
+    }
+}
+
+fn is_a_test(syntax: &Syntax) -> bool {
+    match &syntax.form {
+        Form::Not(_) => true,
+        Form::Bracketed(inner) => is_a_test(inner),
+        Form::Chain(_, links) => links.iter().any(|(infix, _)| infix.level() == Op::COMPARISON),
+        _ => false,
     }
 }
 

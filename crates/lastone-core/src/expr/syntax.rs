@@ -220,7 +220,7 @@ fn binding_at<'a>(cursor: &mut Cursor<'a>, level: u8, takes_ranges: bool) -> Res
             cursor.lease.push(&mut links, (infix, right))?;
         }
         if !links.is_empty() {
-            cursor.look_for_slips(&left, &links);
+            cursor.look_for_slips(&left, &links)?;
             left = node(cursor, start, Form::Chain(Box::new(left), links))?;
         }
         if level > 0 || !cursor.eat("?") {

@@ -18,7 +18,7 @@ use crate::advice::Setting;
 use crate::budget::Budget;
 use crate::error::{Error, Result, excerpt};
 use crate::expr::{Datum, Name};
-use crate::program::{self, Program};
+use crate::program::{self, Program, Verdict};
 use crate::rules::{Rules, names, parse};
 use crate::shelf::{self, ShelfGame};
 
@@ -98,6 +98,20 @@ impl Game {
         }
     }
 
+    /// As [`misere`](Self::misere), for a switch that is set apart from the rules.
+    ///
+    /// It refuses a program with `win if` or `lose if`, where the switch may be meant to reverse those too.
+    pub fn switched_to_misere(&self) -> Result<Self> {
+        let names_a_winner = |program: &Program| program.endings.iter().any(|ending| ending.verdict != Verdict::Tie);
+        if self.convention() == Convention::Normal && self.program().is_some_and(names_a_winner) {
+            let error = Error::unsupported("misère play does not reverse the `win if` and `lose if` of this program");
+            return Err(error.with_help(
+                "swap `win` and `lose` in the program; to let a player who cannot move win, add the statement `misere`",
+            ));
+        }
+        Ok(self.misere())
+    }
+
     /// Whether the player who cannot move loses or wins.
     pub fn convention(&self) -> Convention {
         if self.rules.misere { Convention::Misere } else { Convention::Normal }
@@ -109,7 +123,7 @@ impl Game {
     pub fn heap_count(&self) -> Option<usize> {
         let Some(program) = self.program() else { return self.rules.heap_count() };
         let open: Vec<_> = program.variables.iter().filter(|variable| variable.start.is_none()).collect();
-        let allows_any = matches!(open[..], [only] if program.is_heap || only.name.is_list());
+        let allows_any = matches!(open[..], [only] if program.is_heap != only.name.is_list());
         (!allows_any).then_some(open.len())
     }
 

@@ -17,7 +17,10 @@ pub(crate) fn read_cell<T: Number>(cell: &str, usual: bool, budget: &Budget, num
 }
 
 fn has_decimal_comma(cell: &str, usual: bool) -> Result<bool> {
-    let Some((whole, after)) = cell.split_once(',') else { return Ok(false) };
+    // A comma inside brackets always separates.
+    let Some((whole, after)) = cell.split_once(',').filter(|(whole, _)| !whole.contains(['[', '{', '('])) else {
+        return Ok(false);
+    };
     let (decimals, size) = (count_digits(after.as_bytes()), whole.trim_start_matches(['-', '−', '+']));
     if decimals == 0 || after.contains([',', '.']) {
         return Ok(false);

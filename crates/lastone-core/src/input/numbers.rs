@@ -63,21 +63,6 @@ impl Number for i128 {
     }
 }
 
-/// The value of a program's input.
-#[cfg(feature = "records")]
-impl Number for IBig {
-    const PLURAL: &str = "values";
-    const SIGNED: bool = true;
-
-    fn new(value: IBig, _: &str) -> Result<Self> {
-        Ok(value)
-    }
-
-    fn count(&self) -> Option<u64> {
-        u64::try_from(self).ok()
-    }
-}
-
 pub(crate) struct Numbers<T> {
     items: Vec<T>,
     lease: Lease,

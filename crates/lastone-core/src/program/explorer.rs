@@ -156,6 +156,9 @@ impl Explorer {
         exact: Ask<Interpreter, LongLeads, T>,
     ) -> Result<Found<T>> {
         meter.spend(32 + 4 * state.iter().map(|value| value.items().len() as u64).sum::<u64>())?;
+        // For the lists of the state, and their copy in words.
+        let mut lease = meter.budget().lease();
+        lease.grow(state.iter().map(Datum::bytes).sum::<u64>() * 4 / 3)?;
         if let Some(words) = in_words(state).filter(|_| !self.has_overflowed) {
             let (machine, descents) = match &mut self.compiled {
                 Some(compiled) => compiled,

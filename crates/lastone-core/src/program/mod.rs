@@ -26,7 +26,7 @@ pub(crate) struct Program {
     pub variables: Vec<Variable>,
     /// The `given`s and variables in the order declared, which bare values fill.
     pub declared: Vec<Role>,
-    /// Whether it says `heap`. All its variables are then numbers, and it has no endings, `gain` or `player`.
+    /// Whether it says `heap`. Its first variable is then a number, and it has no endings, `gain` or `player`.
     pub is_heap: bool,
     /// Tested in order on every position, before its moves.
     pub endings: Vec<Ending>,
@@ -142,7 +142,17 @@ impl Program {
 
     /// The list of parts, if `rule` splits the heap.
     pub(crate) fn split_of<'a>(&self, rule: &'a MoveRule) -> Option<&'a Expr> {
-        rule.assignments.iter().map(|assignment| &assignment.value).find(|value| self.is_heap && value.is_list())
+        rule.assignments.iter().find(|assignment| self.is_split(assignment)).map(|split| &split.value)
+    }
+
+    /// Whether `assignment` gives a heap a list of parts as its size.
+    pub(crate) fn is_split(&self, assignment: &Assignment) -> bool {
+        self.is_heap && assignment.variable == 0 && assignment.value.is_list()
+    }
+
+    /// Whether it says `heap`, and a heap holds a list or a bag beside its size.
+    pub(crate) fn has_heaps_with_lists(&self) -> bool {
+        self.is_heap && self.variables.iter().any(|variable| variable.name.is_list())
     }
 
     /// The same program, with each whole expression passed through `change`.

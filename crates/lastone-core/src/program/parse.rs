@@ -147,6 +147,9 @@ fn statement<'a>(cursor: &mut Cursor<'a>, draft: &mut Statements<'a>) -> Result<
         "move" => {
             let assignments = separated(cursor, assignment)?;
             let gain = cursor.eat("gain").then(|| syntax::expression(cursor)).transpose()?;
+            if let Some(gain) = &gain {
+                cursor.require_one_value(gain, false)?;
+            }
             draft.moves.push(DraftMove { assignments, gain, clauses: syntax::clauses(cursor)? });
         }
         "let" => {
@@ -208,7 +211,9 @@ fn assignment<'a>(cursor: &mut Cursor<'a>) -> Result<DraftAssignment<'a>> {
     let found = Operation::NAMED.into_iter().find(|(symbol, _)| !cursor.is_at("==") && cursor.eat(symbol));
     let help = || format!("write the new value out, as in `{0} = {0} / 2`", excerpt(target.text));
     let (_, operation) = found.ok_or_else(|| cursor.expected("`=`, `+=` or `-=`").with_help(help()))?;
-    Ok(DraftAssignment { target, index, operation, value: syntax::expression(cursor)? })
+    let value = syntax::expression(cursor)?;
+    cursor.require_one_value(&value, operation == Operation::Set)?;
+    Ok(DraftAssignment { target, index, operation, value })
 }
 
 fn refusal<T>(cause: impl Into<String>, span: &Range<usize>, help: impl Into<String>) -> Result<T> {
@@ -283,9 +288,9 @@ fn declared_in(draft: &Statements) -> Result<Program> {
                     "heaps share nothing but `given`s",
                 );
             }
-            "heap" if *sort != Sort::Number => {
+            "heap" if *sort != Sort::Number && program.variables.is_empty() => {
                 let help = "`heap n` describes one heap, and a position gives any number of them";
-                return refusal("a variable of a heap is a number, not a list", &name.span, help);
+                return refusal("the first variable of a heap is its size, not a list", &name.span, help);
             }
             _ => program.variables.push(Variable { name: Name::new(name.text, role, *sort), start: None }),
         }

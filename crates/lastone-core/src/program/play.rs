@@ -5,10 +5,13 @@ use dashu_int::{IBig, UBig};
 use itertools::Itertools;
 
 use super::{Assignment, MoveRule, Operation, Program, Variable, Verdict};
-use crate::budget::Meter;
+use crate::budget::{Lease, Meter};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::exact::{Context, list_length, place_in};
 use crate::expr::{Datum, Expr, Function, Name, Role, Scope, Sort};
+
+/// About the memory of one part of a split as a row, without its variables.
+const PART_BYTES: usize = 192;
 
 /// A legal move.
 pub(crate) struct Play<'a> {
@@ -20,6 +23,8 @@ pub(crate) struct Play<'a> {
     /// The sizes that a split leaves, each with its number of copies.
     pub parts: Option<Vec<(IBig, UBig)>>,
     pub gain: IBig,
+    /// Covers its lists, and the rows that are made of it.
+    lease: Lease,
 }
 
 /// States or heaps, each with its number of copies.
@@ -81,10 +86,15 @@ impl Program {
         let placed =
             placed.map(|(variable, input)| held_as(&variable.name, input.clone().unwrap_or(Datum::Number(IBig::ZERO))));
         let mut scope = Scope::of(givens.to_vec(), placed.collect());
+        let mut lease = meter.budget().lease();
         for (index, Variable { name, start }) in self.variables.iter().enumerate() {
             if let (Some(start), None) = (start, &inputs[index]) {
-                let value = scope.context().value(start, meter);
+                let value = scope.context().value(start, &mut lease, meter);
                 let value = value.map_err(|error| located(error, || format!("the start value of `{}`", name.text)))?;
+                if name.sort == Sort::Bag {
+                    // Sorting makes two copies.
+                    meter.budget().lease().grow(2 * value.bytes())?;
+                }
                 scope.state[index] = held_as(name, value);
             }
             if has_a_negative(&scope.state[index]) {
@@ -177,21 +187,29 @@ impl Program {
     }
 
     fn play<'a>(&self, rule: &'a MoveRule, context: Context, meter: &mut Meter) -> Result<Option<Play<'a>>> {
-        let mut play =
-            Play { rule, operands: Vec::new(), after: context.scope.state.clone(), parts: None, gain: IBig::ZERO };
+        let mut play = Play {
+            rule,
+            operands: Vec::new(),
+            after: context.scope.state.clone(),
+            parts: None,
+            gain: IBig::ZERO,
+            lease: meter.budget().lease(),
+        };
         let mut is_legal = true;
         for assignment in &rule.assignments {
-            if self.is_heap && assignment.value.is_list() {
-                let parts = parts(&assignment.value, context, meter)?;
+            if self.is_split(assignment) {
+                let parts = parts(&assignment.value, context, &mut play.lease, meter)?;
                 is_legal &= parts.iter().all(|(size, _)| *size >= IBig::ZERO);
                 play.parts = Some(parts);
                 play.operands.push((None, Datum::List([].into())));
                 continue;
             }
             let index = assignment.index.as_ref().map(|index| context.number(index, meter)).transpose()?;
-            let value = context.value(&assignment.value, meter)?;
+            let value = context.value(&assignment.value, &mut play.lease, meter)?;
             let target = &mut play.after[assignment.variable];
             meter.spend(32 + 8 * (target.items().len() * value.items().len().clamp(1, 64)) as u64)?;
+            // The new list stands beside two copies while it is changed and sorted.
+            play.lease.grow(3 * (target.bytes() + value.bytes()))?;
             is_legal &= self.assign(assignment, index.as_ref(), &value, target)?;
             play.operands.push((index, value));
         }
@@ -269,20 +287,24 @@ fn located(error: Error, place: impl FnOnce() -> String) -> Error {
 }
 
 /// The sizes in `list`, each with its number of copies, so that `[n/k] * k` costs nothing for a large `k`.
-fn parts(list: &Expr, context: Context, meter: &mut Meter) -> Result<Vec<(IBig, UBig)>> {
+fn parts(list: &Expr, context: Context, lease: &mut Lease, meter: &mut Meter) -> Result<Vec<(IBig, UBig)>> {
     Ok(match list {
         Expr::If(condition, then, otherwise) => {
-            parts(if context.holds(condition, meter)? { then } else { otherwise }, context, meter)?
+            parts(if context.holds(condition, meter)? { then } else { otherwise }, context, lease, meter)?
         }
         Expr::Call(Function::Join, lists) => {
-            [parts(&lists[0], context, meter)?, parts(&lists[1], context, meter)?].concat()
+            [parts(&lists[0], context, lease, meter)?, parts(&lists[1], context, lease, meter)?].concat()
         }
         Expr::Call(Function::Repeat, arguments) => {
-            let once = parts(&arguments[0], context, meter)?;
+            let once = parts(&arguments[0], context, lease, meter)?;
             let times = UBig::try_from(context.number(&arguments[1], meter)?).unwrap_or_default();
             once.into_iter().map(|(size, copies)| (size, copies * &times)).filter(|_| !times.is_zero()).collect()
         }
-        _ => context.list(list, meter)?.iter().map(|size| (size.clone(), UBig::ONE)).collect(),
+        _ => {
+            let sizes = context.list(list, meter)?;
+            lease.grow((sizes.len() * (PART_BYTES + size_of_val(&context.scope.state[..]))) as u64)?;
+            sizes.iter().map(|size| (size.clone(), UBig::ONE)).collect()
+        }
     })
 }
 

@@ -76,6 +76,7 @@ const RESHAPING: &[&str] = &[
 const HEAP_MOVES: &[&str] = &[
     "n -= D+1", "n -= k for k in 1..N if T", "n = [k, n-k-D-1] for k in D..n-D", "n = [n/2]*N if n > 0", "m -= 1",
     "n = [n-1] + [n/3]*D, m = N%2", "n = [k, n-k] for k in 1..n-1 if T",
+    "b -= [x], n = [n/2, x] for x in b", "n -= k, b += [k] for k in 1..n if !(k in b)",
 ];
 /// Many of these are one-line rules in disguise, or nearly so.
 #[rustfmt::skip]
@@ -209,10 +210,13 @@ fn solved(game: &str, position: &str, options: SolveOptions) -> Result<StateAnsw
 fn random_program(dice: &mut Dice) -> (String, String) {
     let kind = dice.below(5);
     if kind == 0 {
-        let names = &Names { numbers: &["n", "m", "c"], lists: &["g"] };
+        let names = &Names { numbers: &["n", "m", "c"], lists: &["g", "b"] };
         let moves: String =
             (0..=dice.below(3)).map(|_| format!("; move {}", dice.fill(HEAP_MOVES, names, 2))).collect();
-        return (format!("given c, g[]; heap n, m{moves}"), "c = -D, g = [D,-D,D], n = [D*3], m = [D]".to_owned());
+        return (
+            format!("given c, g[]; heap n, m, b{{}}{moves}"),
+            "c = -D, g = [D,-D,D], n = [D*3], m = [D], b = [D,D]".to_owned(),
+        );
     }
     let names = &Names { numbers: &["n", "m", "c", "n", "m", "player"][..5 + kind % 2], lists: &["a", "b", "g"] };
     let mut text = "given c, g[]; state n, m, a[], b{}".to_owned();
@@ -389,12 +393,76 @@ fn mistakes_are_placed_and_get_a_fix() {
         ("state n; move n -= 1 gain 1; win if n == 3", "n == 3", "does not mix"),
         ("heap n; move n -= player", "n", "`player`"),
         ("state n; move n -= 1 if n == 1 | n == 2", "1 | n", "`||`"),
+        ("state n; move n -= 1 or 2", "1 or 2", "for k in [1, 2]"),
+        ("state n; move n -= 1 || 2", "1 || 2", "for k in [1, 2]"),
+        ("state n; move n = n/2 or n-1", "2 or n-1", "no choice"),
+        ("given a, b; state n; move n -= (a or b)", "a or b", "no choice"),
+        ("given a[]; state i; move i += 1 gain a[0] or a[i]", "a[0] or a[i]", "no choice"),
+        ("state n; move n -= k for k in [1 and 2]", "1 and 2", "no choice"),
+        ("state n; move n -= k for k in 1..5 if k == 1 or 3", "1 or 3", "if k in [1, 2]"),
+        ("heap a[], n; move n -= 1", "a", "its size"),
         ("state n # no ×\nmove n −= x", "x", "variables are"),
     ] {
         let error = text.parse::<Game>().expect_err(text);
         assert_eq!((error.kind(), &text[error.span().expect(text)]), (ErrorKind::Rules, place), "{text}");
         assert!(error.to_string().contains(advice), "{text}: {error}");
     }
+}
+
+#[test]
+fn or_still_joins_tests_and_flags() {
+    for value in ["p or q", "n == 1 or q", "(n > 1) and !q", "n%2 || q"] {
+        let text = format!("state n, p, q; move n -= 1, p = {value} if n == 1 or n > 2");
+        assert!(text.parse::<Game>().is_ok(), "{text}");
+    }
+}
+
+#[test]
+fn a_string_of_digits_is_no_list_of_one_number() {
+    let budget = Budget::default();
+    let game: Game = "given m; state s[]; move s[i] = 0 for i in indices(s) if s[i] == m".parse().unwrap();
+    for position in ["m = 1, s = \"0100\"", "1 '3618'", "1 0100", "m = 1, num = “3618”", "1 [\"01\", \"10\"]"] {
+        let error = game.start(position, Commas::Auto, &budget).expect_err(position);
+        assert!(error.to_string().contains("digits"), "{position}: {error}");
+    }
+    for (position, list) in
+        [("\"12\" 3618", "[3618]"), ("1 \"12\" 05", "[12, 5]"), ("1 [\"12\"]", "[12]"), ("1 '7'", "[7]")]
+    {
+        assert_eq!(state(&game, position).to_string(), format!("s = {list}"));
+    }
+    let sum_game: Game = "sum-game".parse().unwrap();
+    assert!(sum_game.given("a = \"3618\"", &budget).unwrap_err().to_string().contains("`a = [3,6,1,8]`"));
+    let string = crate::Written::of_string("3618", &budget).unwrap();
+    assert!(sum_game.start_from_written(vec![(None, string)], &budget).is_err());
+}
+
+#[test]
+fn a_switch_to_misere_is_refused_beside_a_stated_winner() {
+    let switched = |text: &str| text.parse::<Game>().unwrap().switched_to_misere();
+    assert!(switched("can-i-win").unwrap_err().to_string().contains("swap `win` and `lose`"));
+    for text in
+        ["state n; move n -= 1", "state n; move n -= 1; tie if n == 9", "state n; move n -= 2; win if n == 1; misere"]
+    {
+        assert_eq!(switched(text).unwrap().convention(), crate::Convention::Misere);
+    }
+}
+
+#[test]
+fn each_heap_keeps_its_own_bag() {
+    let game = "heap n, used{} = []; move n -= k, used += [k] for k in 1..n if !(k in used)";
+    // A heap's value is the most different amounts that it holds.
+    for (heap, value) in [(2, 1u64), (3, 2), (5, 2), (6, 3), (10, 4)] {
+        let answer = solved(game, &heap.to_string(), SolveOptions::default()).unwrap();
+        assert_eq!(answer.judgement.grundy, Some(value.into()), "{heap}");
+    }
+    let game: Game = game.parse().unwrap();
+    let moves = state(&game, "6 3").moves(1, &Budget::default()).unwrap();
+    assert_eq!(
+        moves[0].to_string(),
+        "n -= 1, used += [1] on heap 1, leaving n = [5, 3], used of heap 1 = [1], used of heap 2 = []"
+    );
+    assert_eq!(state(&game, "n = 6, used = [2,1]").to_string(), "n = [6], used of heap 1 = [1, 2]");
+    assert!(game.start("n = [6,3], used = [1,2]", Commas::Auto, &Budget::default()).is_err());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The cells of one record, and its comment.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
@@ -15,6 +16,19 @@ pub(super) struct CsvCell<'a> {
     /// Where it starts in the record.
     start: usize,
     is_open: bool,
+}
+
+impl CsvCell<'_> {
+    /// Whether it is a list in brackets.
+    pub(super) fn is_list(&self) -> bool {
+        self.text.starts_with(['[', '{'])
+            || (self.text.starts_with('(') && self.text.ends_with(')') && self.text.contains(','))
+    }
+
+    /// The cell with its quotes.
+    pub(super) fn written(&self) -> String {
+        if self.quoted { format!("\"{}\"", self.text) } else { self.text.to_owned() }
+    }
 }
 
 /// The length of the field that starts `text`, and whether `text` ends inside its quotes.
@@ -57,6 +71,25 @@ pub(super) fn split(record: &str, separator: char) -> impl Iterator<Item = CsvCe
 /// The cells that hold something.
 pub(super) fn filled(record: &str, separator: char) -> impl Iterator<Item = CsvCell<'_>> + Clone {
     split(record, separator).filter(|cell| !cell.text.is_empty())
+}
+
+/// The record with quotes around each list in square brackets that the separator would tear apart.
+pub(super) fn with_lists_quoted(record: &str, separator: char) -> Cow<'_, str> {
+    if !record.contains('[') {
+        return record.into();
+    }
+    let (mut quoted, mut copied) = (String::new(), 0);
+    for cell in split(record, separator) {
+        if cell.start < copied || cell.quoted || !cell.text.starts_with('[') || cell.text.contains(']') {
+            continue;
+        }
+        let Some((list, _)) = record[cell.start..].split_once(']').filter(|(list, _)| !list.contains('"')) else {
+            break;
+        };
+        quoted.extend([&record[copied..cell.start], "\"", list, "]\""]);
+        copied = cell.start + list.len() + 1;
+    }
+    (quoted + &record[copied..]).into()
 }
 
 /// Whether the record goes on in the next line. Until the separator is known, any will do.

@@ -19,12 +19,18 @@ pub(super) fn is_among(word: &str, words: &str) -> bool {
     words.split(',').any(|known| known.eq_ignore_ascii_case(word))
 }
 
-pub(super) fn is_total(label: &str) -> bool {
-    is_among(label.trim_end_matches(':'), TOTALS)
+/// Whether `row` sums up the others.
+pub(super) fn is_total(row: &str, separator: char) -> bool {
+    cells::filled(row, separator).next().is_some_and(|label| is_among(label.text.trim_end_matches(':'), TOTALS))
+}
+
+pub(super) fn note_on_total(row: &str) -> String {
+    format!("`{}` is left out as a total", excerpt(cells::trim_empty(row)))
 }
 
 fn names_labels(name: &str) -> bool {
-    is_among(name.strip_suffix(['s', 'S']).unwrap_or(name), REMARKS) || is_among(name, ROW_NUMBERS)
+    let is_an_id = name.rsplit_once([' ', '_', '-']).is_some_and(|(_, last)| last.eq_ignore_ascii_case("id"));
+    is_an_id || is_among(name.strip_suffix(['s', 'S']).unwrap_or(name), REMARKS) || is_among(name, ROW_NUMBERS)
 }
 
 #[derive(Default)]
@@ -34,6 +40,7 @@ pub(super) struct Header {
     pub(super) labels: Vec<bool>,
     /// The columns that the user chose, in their order.
     pub(super) chosen: Option<Vec<usize>>,
+    keeps_first: bool,
 }
 
 impl Header {
@@ -45,7 +52,17 @@ impl Header {
             (0..names.len()).map(|index| index < margin || (has_values && names_labels(&names[index]))).collect();
         let find = |wanted: &String| names.iter().position(|name| name.to_lowercase() == wanted.trim().to_lowercase());
         let chosen = wanted.iter().map(find).collect::<Option<Vec<_>>>().filter(|chosen| !chosen.is_empty());
-        Self { names, labels, chosen }
+        Self { names, labels, chosen, keeps_first: false }
+    }
+
+    /// Reads the columns whose names are `wanted`, even if such a name mostly marks a label.
+    pub(super) fn keep(&mut self, wanted: impl Fn(&str) -> bool) {
+        if self.names.iter().any(|name| wanted(name)) {
+            for (name, is_label) in self.names.iter().zip(&mut self.labels) {
+                *is_label = (*is_label || names_labels(name)) && !wanted(name);
+            }
+        }
+        self.keeps_first = self.names.first().is_some_and(|name| wanted(name));
     }
 
     pub(super) fn is_label(&self, column: usize) -> bool {
@@ -82,6 +99,7 @@ impl Header {
         if self.width() > 1
             && is_among(&self.names[0], MAYBE_ROW_NUMBERS)
             && !is_board
+            && !self.keeps_first
             && self.labels[1..].contains(&false)
         {
             self.labels[0] =
@@ -135,7 +153,8 @@ fn is_name(cell: &str, alone: bool) -> bool {
     const LIKE_DIGITS: &str = "OolI";
     let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
     let is_missing = is_among(cell, MISSING) || (cell.starts_with('#') && cell.ends_with(['!', '?']));
-    if is_missing || cell.split_once('=').is_some_and(|(_, value)| has_digit(value)) {
+    let is_value = |value: &str| has_digit(value) || value.trim_start().starts_with(['[', '{', '(', '"', '\'']);
+    if is_missing || cell.split_once('=').is_some_and(|(_, value)| is_value(value)) {
         return false;
     }
     let letters = cell.chars().filter(|&c| is_letter(c) && !LIKE_DIGITS.contains(c)).count();

@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use super::doubt::{Doubt, Signs};
+use super::inputs;
 use super::lines::{LineStep, Lines};
 use super::table::{Sheet, opens_list};
 use crate::advice::Setting;
@@ -26,8 +27,8 @@ pub struct Options {
 pub(super) enum Found {
     /// A case's line, and where in [`Cases::numbers`] it starts.
     Case(u64, Result<usize>),
-    /// A case with names or brackets, as it was written.
-    Text(u64, String),
+    /// A position of a game with named inputs, as text.
+    Text(u64, Result<String>),
     Note(u64, String),
     Waiting,
 }
@@ -116,10 +117,20 @@ impl<R: Read, T: Number> Cases<R, T> {
         };
         self.line = if text.is_some() || !self.table.notes.is_empty() { line } else { self.line };
         let Some(text) = text else { return Ok(None) };
-        let takes_text = self.takes_text && self.expecting == Expecting::Case && !self.table.header.has_labels();
-        if let Some(&text) = text.as_ref().ok().filter(|text| takes_text && text.contains(['=', '['])) {
-            (self.found, self.signs.rows) = (self.found + 1, self.signs.rows + 1);
-            return Ok(Some(Found::Text(line, text.to_owned())));
+        let layout = self.table.options.layout;
+        let has_no_size = layout != Layout::Sized || text.as_ref().is_ok_and(|text| text.contains(['=', '[']));
+        if self.takes_text && self.expecting == Expecting::Case && has_no_size {
+            let position = match text.and_then(|row| inputs::read(&mut self.table, row, &budget.restarted())) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                position => position,
+            };
+            self.signs.add(position.as_ref().map_or(&[][..], |position| &position.numbers));
+            if layout == Layout::Ended && self.signs.first_row_of_zeros.is_some() {
+                self.expecting = Expecting::Nothing;
+                return Ok(None);
+            }
+            self.found += 1;
+            return Ok(Some(Found::Text(line, position.map(|position| position.text))));
         }
         let is_one_word = text.as_ref().is_ok_and(|text| !text.contains([' ', ',', '\t']));
         self.numbers.take_if(|_| !matches!(self.expecting, Expecting::More(_)));

@@ -7,6 +7,7 @@
 mod cells;
 mod doubt;
 mod header;
+mod inputs;
 mod layout;
 mod lines;
 mod plain;

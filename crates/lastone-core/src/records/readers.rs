@@ -2,16 +2,16 @@
 
 use std::io::Read;
 
-use dashu_int::IBig;
-use itertools::Itertools;
-
 use super::doubt::Doubt;
+use super::inputs;
 use super::layout::{Cases, Found, Options};
 use crate::advice::Setting;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::game::Game;
 use crate::input::{Layout, Numbers, Parsed};
 use crate::natural::Natural;
+use crate::state::{Input, InputKind, Written};
 
 /// Reads positions as they arrive, in memory bounded by the longest line.
 ///
@@ -107,7 +107,8 @@ impl<R: Read> Positions<R> {
                 }
             }
             Found::Case(line, Err(error)) => Item::Bad { line, error },
-            Found::Note(line, text) | Found::Text(line, text) => Item::Note { line, text },
+            Found::Note(line, text) => Item::Note { line, text },
+            Found::Text(..) => unreachable!("heaps are not read as text"),
             Found::Waiting => Item::Waiting,
         }))
     }
@@ -120,8 +121,7 @@ impl<R: Read> Positions<R> {
 
 /// Reads the positions of a game with named inputs, each as text for [`Game::start`](crate::Game::start).
 pub struct PositionTexts<R> {
-    cases: Cases<R, IBig>,
-    names: Vec<String>,
+    cases: Cases<R, Written>,
 }
 
 /// What [`PositionTexts::next`] found.
@@ -137,35 +137,42 @@ pub enum TextItem {
 }
 
 impl<R: Read> PositionTexts<R> {
-    /// `columns` are as for [`Positions::with_columns`]. Where all columns have one of the `names`, the text has it too.
+    /// `columns` are as for [`Positions::with_columns`]. A column that has the name of one of the game's inputs gives that input.
+    pub fn of_game(reader: R, options: Options, columns: &[String], game: &Game) -> Self {
+        let mut inputs = game.inputs();
+        if game.is_program() {
+            inputs.push(optional_number("player".to_owned()));
+        }
+        Self::of_inputs(reader, options, columns, inputs)
+    }
+
+    /// As [`of_game`](Self::of_game), where only the `names` of the inputs are known. A list then needs its brackets.
     pub fn new(reader: R, options: Options, columns: &[String], names: Vec<String>) -> Self {
+        Self::of_inputs(reader, options, columns, names.into_iter().map(optional_number).collect())
+    }
+
+    fn of_inputs(reader: R, options: Options, columns: &[String], inputs: Vec<Input>) -> Self {
         let mut cases = Cases::new(reader, options, false);
-        (cases.takes_text, cases.table.wanted) = (true, columns.to_vec());
-        Self { cases, names }
+        cases.takes_text = true;
+        cases.table.wanted = columns.to_vec();
+        cases.table.inputs = inputs;
+        Self { cases }
     }
 
     /// The next item, as [`Positions::next`] gives it.
     pub fn next(&mut self, budget: &Budget) -> Result<Option<TextItem>> {
         Ok(self.cases.next(budget)?.map(|found| match found {
             Found::Case(line, start) => TextItem::Position(line, start.map(|start| self.text_from(start))),
-            Found::Text(line, text) => TextItem::Position(line, Ok(text)),
+            Found::Text(line, text) => TextItem::Position(line, text),
             Found::Note(line, text) => TextItem::Note(line, text),
             Found::Waiting => TextItem::Waiting,
         }))
     }
 
     fn text_from(&self, start: usize) -> String {
-        let (header, values) =
-            (&self.cases.table.header, self.cases.numbers.as_ref().map_or(&[][..], |it| &it.items()[start..]));
-        let all = || (0..header.names.len()).filter(|&column| !header.is_label(column)).collect();
-        let columns = header.chosen.clone().unwrap_or_else(all);
-        let names =
-            columns.iter().filter_map(|&column| header.names.get(column)).flat_map(|name| name.split_whitespace());
-        let names: Option<Vec<_>> =
-            names.map(|name| self.names.iter().find(|known| known.eq_ignore_ascii_case(name))).collect();
-        match names.filter(|names| names.len() == values.len()) {
-            Some(names) => names.iter().zip(values).map(|(name, value)| format!("{name} = {value}")).join(", "),
-            None => values.iter().join(" "),
+        match self.cases.numbers.as_ref().map_or(&[][..], |numbers| &numbers.items()[start..]) {
+            [] => "[]".to_owned(),
+            values => inputs::under_header(&self.cases.table, values),
         }
     }
 
@@ -173,6 +180,10 @@ impl<R: Read> PositionTexts<R> {
     pub fn doubt(&self) -> Option<Doubt> {
         self.cases.doubt()
     }
+}
+
+fn optional_number(name: String) -> Input {
+    Input { name, kind: InputKind::Number, is_given: false, has_start: true }
 }
 
 /// What [`read_coin_file`] found.
@@ -200,9 +211,8 @@ pub fn read_coin_file(reader: impl Read, options: Options, columns: &[String], b
                 lease.grow((row.capacity() * size_of::<i128>()) as u64)?;
                 lease.push(&mut file.rows, row)?;
             }
-            Found::Note(line, text) | Found::Text(line, text) => {
-                lease.push(&mut file.notes, format!("line {line}: {text}"))?
-            }
+            Found::Note(line, text) => lease.push(&mut file.notes, format!("line {line}: {text}"))?,
+            Found::Text(..) => unreachable!("coins are not read as text"),
             Found::Waiting => budget.check()?,
         }
     }

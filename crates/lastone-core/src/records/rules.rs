@@ -2,6 +2,9 @@
 
 use std::io::Read;
 
+use itertools::Itertools;
+
+use super::header::Header;
 use super::lines::{LineStep, Lines};
 use super::{cells, header};
 use crate::budget::Budget;
@@ -21,19 +24,23 @@ pub struct RulesFile {
 /// Names for a column of rules.
 const COLUMN_NAMES: &str = "rules,rule,ruleset,game,games,code,codes";
 
+/// Names for a column of what a survey finds.
+const FINDINGS: &str = "period,preperiod,pre-period,saltus,status,grundy,outcome";
+
 /// Words that mark a header or a title wherever they stand, since no rules hold them.
 const HEADING_WORDS: &str = "rules,rule,games,codes,set,sets,name,moves,amounts,subtraction,survey,report";
 
 /// Reads one set of rules a line, undoing a spreadsheet's quotes and its spreading of `1,3,4` over cells.
 ///
 /// `is_rules` says whether text parses as rules. Under a header of several columns, of which one is named `rules`,
-/// `game` or `code`, only that column is read.
+/// `game` or `code`, only that column is read. Under any other header, columns of labels such as `id` are left out.
 pub fn read_rules(reader: impl Read, is_rules: &dyn Fn(&str) -> bool, budget: &Budget) -> Result<RulesFile> {
     let (mut file, mut lease) = (RulesFile::default(), budget.lease());
-    let (mut lines, mut declared, mut column, mut has_data) = (Lines::new(reader), None, None::<Column>, false);
+    let (mut lines, mut declared, mut table, mut has_data) = (Lines::new(reader), None, None::<Table>, false);
+    let mut scope = None;
     loop {
         budget.check()?;
-        let (line, text) = match lines.next(declared.or(column.map(|column| column.separator)), budget)? {
+        let (line, text) = match lines.next(declared.or(table.as_ref().map(|table| table.separator)), budget)? {
             LineStep::Record(line, Ok(text)) if text.len() > RULES_BYTES => {
                 return Err(Error::limit(format!(
                     "line {line}: the rules are too long: the limit is {RULES_BYTES} bytes"
@@ -43,9 +50,9 @@ pub fn read_rules(reader: impl Read, is_rules: &dyn Fn(&str) -> bool, budget: &B
             LineStep::Waiting => continue,
             LineStep::End => break,
         };
-        let row = cells::trim_empty(match column {
-            Some(Column { index, width, separator }) => {
-                cells::uncommented(text, separator, width, |other| other != index)
+        let row = cells::trim_empty(match &table {
+            Some(Table { header, separator }) => {
+                cells::uncommented(text, *separator, header.names.len(), |column| header.is_label(column))
             }
             None if !has_data && text.strip_prefix('#').is_some_and(|rest| rest.starts_with(cells::SEPARATORS)) => text,
             None => cells::uncommented(text, declared.or(cells::find_separator(text)).unwrap_or(','), 0, |_| false),
@@ -55,15 +62,26 @@ pub fn read_rules(reader: impl Read, is_rules: &dyn Fn(&str) -> bool, budget: &B
             continue;
         } else if row.is_empty() || (!has_data && header::is_underline(row)) {
             continue;
+        } else if has_data && table.as_ref().is_some_and(|table| header::is_total(row, table.separator)) {
+            lease.push(&mut file.notes, format!("line {line}: {}", header::note_on_total(row)))?;
+            continue;
         }
         let separator = declared.or_else(|| cells::find_separator(row)).unwrap_or(',');
-        let rules =
-            column.and_then(|column| cell_in(column, row)).unwrap_or_else(|| unspread(row, separator, is_rules));
+        if let Some(table) = table.as_mut().filter(|_| !has_data) {
+            scope = table.settle(row);
+        }
+        let in_table = table.as_ref().map(|table| table.rules_in(row, is_rules));
+        let is_too_wide = in_table == Some(None);
+        let rules = in_table.flatten().unwrap_or_else(|| unspread(row, separator, is_rules));
         has_data = has_data
-            || column.is_some_and(|_| is_rules(&rules))
+            || (table.is_some() && is_rules(&rules))
             || file.rules.len() + file.notes.len() >= header::MOST_LINES
             || !(header::is_words(row) || rules.starts_with(char::is_alphabetic))
             || (is_rules(&rules) && !is_heading(row, separator, is_rules));
+        if has_data && is_too_wide {
+            return Err(Error::input(format!("line {line}: the row has more cells than the header"))
+                .with_help("put quotes around rules that hold the separator"));
+        }
         lease.grow(rules.len() as u64 + 16)?;
         let separator = declared.or_else(|| header::find_separator(row).filter(|_| !has_data)).unwrap_or(separator);
         if has_data || !is_heading(row, separator, is_rules) {
@@ -74,19 +92,53 @@ pub fn read_rules(reader: impl Read, is_rules: &dyn Fn(&str) -> bool, budget: &B
         for (line, text) in file.rules.drain(..).chain([(line, row.into())]) {
             file.notes.push(format!("line {line}: {}", header::note(&text)));
         }
-        column = find_column(row, separator).or(column);
+        table = Table::under(row, separator).or(table);
     }
-    if let Some(Column { index, .. }) = column {
-        file.notes.push(format!("only column {} is read as rules", index + 1));
-    }
+    file.notes.extend(scope);
     Ok(file)
 }
 
-#[derive(Clone, Copy)]
-struct Column {
-    index: usize,
-    width: usize,
+/// A header of several columns.
+struct Table {
+    header: Header,
     separator: char,
+}
+
+impl Table {
+    fn under(heading: &str, separator: char) -> Option<Self> {
+        let mut header = Header::new(heading, separator, &[]);
+        let ranks = header.names.iter().enumerate().filter_map(|(index, name)| Some((column_rank(name)?, index)));
+        header.chosen = ranks.min().map(|(_, index)| vec![index]);
+        let is_no_amount = |(name, is_label): (&String, &bool)| *is_label || header::is_among(name, FINDINGS);
+        let labels: Vec<bool> = header.names.iter().zip(&header.labels).map(is_no_amount).collect();
+        if labels.contains(&false) {
+            header.labels = labels;
+        }
+        (header.names.len() > 1).then_some(Self { header, separator })
+    }
+
+    /// Looks at the first row, and returns what to say of the columns that are read.
+    fn settle(&mut self, row: &str) -> Option<String> {
+        match &self.header.chosen {
+            Some(chosen) => Some(format!("only column {} is read as rules", chosen[0] + 1)),
+            None => self.header.settle(cells::split(row, self.separator).next().map_or("", |cell| cell.text)),
+        }
+    }
+
+    /// The rules in the cells that are read, unless the row is so wide that it is open which those are.
+    fn rules_in(&self, row: &str, is_rules: &dyn Fn(&str) -> bool) -> Option<String> {
+        if !self.header.has_labels() {
+            return Some(unspread(row, cells::find_separator(row).unwrap_or(self.separator), is_rules));
+        }
+        let (cells, last) = (cells::split(row, self.separator), self.header.names.len() - 1);
+        if cells.clone().count() > last + 1 && self.header.is_label(last) {
+            return None;
+        }
+        // Cells past the end of the header go on with its last column.
+        let read = cells.enumerate().filter(|(column, _)| !self.header.is_label(last.min(*column)));
+        let read = read.map(|(_, cell)| cell.written()).join(&self.separator.to_string());
+        Some(unspread(cells::trim_empty(&read), self.separator, is_rules))
+    }
 }
 
 fn column_rank(name: &str) -> Option<usize> {
@@ -106,21 +158,6 @@ fn is_heading(row: &str, separator: char, is_rules: &dyn Fn(&str) -> bool) -> bo
         && (row.split(|c: char| !c.is_alphabetic()).any(is_heading_word)
             || cells().any(|cell| column_rank(cell.text).is_some())
             || has_columns)
-}
-
-fn find_column(header: &str, separator: char) -> Option<Column> {
-    let cells = cells::split(header, separator);
-    let (_, index) =
-        cells.clone().enumerate().filter_map(|(index, cell)| Some((column_rank(cell.text)?, index))).min()?;
-    let width = cells.count();
-    (width > 1).then_some(Column { index, width, separator })
-}
-
-/// The row's cell in `column`, unless unquoted separators in the rules have made the row wider than the header.
-fn cell_in(column: Column, row: &str) -> Option<String> {
-    let mut cells = cells::split(row, column.separator);
-    let fits = cells.clone().count() <= column.width;
-    fits.then(|| cells.nth(column.index).map_or("", |cell| cell.text).into())
 }
 
 /// The rules that `row` holds. A row that cannot be made into rules stays as it is, for the parser to name the cause.

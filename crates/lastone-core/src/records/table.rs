@@ -10,12 +10,15 @@ use crate::budget::Budget;
 use crate::error::{Error, Result, excerpt};
 use crate::input::literal::count_digits;
 use crate::input::{self, Commas, Number, Numbers};
+use crate::state::Input;
 
 #[derive(Default)]
 pub(super) struct Sheet {
     pub(super) options: Options,
     /// The names or numbers of the columns to read, if not all.
     pub(super) wanted: Vec<String>,
+    /// What a position gives, if the game has named inputs.
+    pub(super) inputs: Vec<Input>,
     pub(super) separator: Option<char>,
     pub(super) header: Header,
     /// What the user should be told about the last record.
@@ -53,9 +56,8 @@ impl Sheet {
         } else if !std::mem::replace(&mut self.has_data, true) {
             self.settle(row)?;
         }
-        let has_total = || cells::filled(row, separator).next().is_some_and(|cell| header::is_total(cell.text));
-        if self.header.width() > 1 && has_total() {
-            self.notes.push(format!("`{}` is left out as a total", excerpt(cells::trim_empty(row))));
+        if self.header.width() > 1 && header::is_total(row, separator) {
+            self.notes.push(header::note_on_total(row));
             return Ok(None);
         }
         Ok(Some(row))
@@ -67,17 +69,24 @@ impl Sheet {
         let is_comment =
             record.contains(" # ") || record.strip_prefix('#').is_some_and(|rest| !rest.starts_with(cells::SEPARATORS));
         let record = if is_comment || (row.is_empty() && !record.starts_with('#')) { row } else { record };
+        let sets_an_input =
+            record.split_once('=').is_some_and(|(name, _)| Input::named(name.trim(), &self.inputs).is_some());
         if cells::trim_empty(record).is_empty() || (self.header_lines > 0 && header::is_underline(record)) {
             self.follows_header &= header::is_underline(record);
             return true;
         } else if let Some(separator) = cells::declared_separator(record) {
             (self.separator, self.is_declared) = (Some(separator), true);
             return true;
-        } else if self.header_lines >= header::MOST_LINES || record.len() > 1 << 20 || opens_list(record) {
+        } else if self.header_lines >= header::MOST_LINES
+            || record.len() > 1 << 20
+            || opens_list(record)
+            || sets_an_input
+        {
             return false;
         }
         let found = if self.is_declared { self.separator } else { header::find_separator(record).or(self.spaces()) };
-        let header = Header::new(record, found.unwrap_or(','), &self.wanted);
+        let mut header = Header::new(record, found.unwrap_or(','), &self.wanted);
+        header.keep(|name| Input::named(name, &self.inputs).is_some());
         let is_wanted = self.header.chosen.is_none() && header.chosen.is_some() && record.contains(char::is_alphabetic);
         let is_row = self.follows_header && self.header.takes_as_row(record, self.separator.unwrap_or(','));
         let is_units = self.follows_header && self.header.has_as_units(&header);
@@ -155,9 +164,14 @@ impl Sheet {
     /// Adds the numbers in a row of data to `numbers`.
     pub(super) fn read<T: Number>(&mut self, row: &str, budget: &Budget, numbers: &mut Numbers<T>) -> Result<()> {
         let result = match self.separator_of(row) {
-            Some(separator) => self.read_cells(cells::trim_empty(row), separator, budget, numbers),
+            Some(separator) => self.each_cell(row, separator, budget, &mut |cell| cell.read(budget, numbers)),
             None => input::read(cells::trim_empty(row), self.options.commas, budget, numbers),
         };
+        self.after_reading(row, result, numbers)
+    }
+
+    /// Passes on the warning about the `numbers` of `row`, and words the failure to read them.
+    pub(super) fn after_reading<T, U>(&mut self, row: &str, result: Result<U>, numbers: &mut Numbers<T>) -> Result<U> {
         if let Some(warning) = numbers.rounded.take() {
             self.warn("rounded", || warning);
         }
@@ -168,7 +182,7 @@ impl Sheet {
     }
 
     /// What parts the cells of `row`, unless it is a position as typed on the command line.
-    fn separator_of(&mut self, row: &str) -> Option<char> {
+    pub(super) fn separator_of(&mut self, row: &str) -> Option<char> {
         let start = row.trim();
         let is_list = start.starts_with(['[', '{']) || (start.starts_with('(') && start.ends_with(')'));
         if !self.header.has_labels() && (is_list || row.contains('=')) {
@@ -181,13 +195,15 @@ impl Sheet {
         self.separator.or_else(|| (start.starts_with('"') && is_one_quoted_cell()).then_some(','))
     }
 
-    fn read_cells<T: Number>(
+    /// Visits the cells of `row` that are read and hold something. There is at least one.
+    pub(super) fn each_cell(
         &mut self,
         row: &str,
         separator: char,
         budget: &Budget,
-        numbers: &mut Numbers<T>,
+        visit: &mut dyn FnMut(DataCell) -> Result<()>,
     ) -> Result<()> {
+        let row = &*cells::with_lists_quoted(cells::trim_empty(row), separator);
         let (cells, width) = (cells::split(row, separator), self.header.width());
         let empty = cells.clone().take_while(|cell| cell.text.is_empty()).count();
         let margin = match (self.header_lines + self.wanted.len(), separator) {
@@ -211,7 +227,9 @@ impl Sheet {
         let may_be_list = separator == '\t'
             || (!several && width <= 1)
             || header.chosen.as_ref().is_some_and(|chosen| chosen.len() == 1);
-        let (mut meter, before, mut gap, mut has_doubtful_comma) = (budget.meter(), numbers.items().len(), None, false);
+        let is_alone = read.clone().filter(|(_, cell)| !cell.text.is_empty()).nth(1).is_none();
+        let has_decimal_commas = separator == ';' && self.options.commas != Commas::Thousands;
+        let (mut meter, mut has_read, mut gap, mut has_doubtful_comma) = (budget.meter(), false, None, false);
         for (index, cell) in read {
             meter.spend(64)?;
             // Empty cells may end a row, and tabs also line up the columns of plain text.
@@ -222,15 +240,18 @@ impl Sheet {
                 return Err(Error::input(format!("column {}: the cell is empty", gap + 1))
                     .with_help("write 0, or move the later cells up to it"));
             }
-            has_doubtful_comma |=
-                numbers.items().len() > before && !cell.quoted && may_continue_number(cell.text, width);
-            self.read_cell(cell, separator, may_be_list, budget, numbers).map_err(|error| match several {
-                true if cell.text.starts_with(char::is_alphabetic) && !header.has_labels() => error
-                    .about(format_args!("column {}", index + 1))
-                    .with_remedy("{} leaves out a column of words", [Setting::Columns]),
-                true => error.about(format_args!("column {}", index + 1)),
-                false => error,
-            })?;
+            has_doubtful_comma |= has_read && !cell.quoted && may_continue_number(cell.text, width);
+            has_read = true;
+            let may_be_list = (may_be_list && !cell.quoted) || (is_alone && cell.is_list());
+            visit(DataCell { column: index, cell, may_be_list, has_decimal_commas }).map_err(
+                |error| match several {
+                    true if cell.text.starts_with(char::is_alphabetic) && !header.has_labels() => error
+                        .about(format_args!("column {}", index + 1))
+                        .with_remedy("{} leaves out a column of words", [Setting::Columns]),
+                    true => error.about(format_args!("column {}", index + 1)),
+                    false => error,
+                },
+            )?;
         }
         if has_doubtful_comma && separator == ',' && self.options.commas == Commas::Auto {
             self.warn("commas", || {
@@ -240,26 +261,30 @@ impl Sheet {
                 )
             });
         }
-        if numbers.items().len() == before {
+        if !has_read {
             return Err(Error::input(format!("`{}` has no number under the header", excerpt(row))));
         }
         Ok(())
     }
+}
 
-    fn read_cell<T: Number>(
-        &self,
-        cell: CsvCell,
-        separator: char,
-        may_be_list: bool,
-        budget: &Budget,
-        numbers: &mut Numbers<T>,
-    ) -> Result<()> {
+/// A cell that is read.
+pub(super) struct DataCell<'a> {
+    pub(super) column: usize,
+    pub(super) cell: CsvCell<'a>,
+    may_be_list: bool,
+    has_decimal_commas: bool,
+}
+
+impl DataCell<'_> {
+    /// Adds its number to `numbers`, or several where it may be a list.
+    pub(super) fn read<T: Number>(&self, budget: &Budget, numbers: &mut Numbers<T>) -> Result<()> {
         let before = numbers.items().len();
-        input::read_cell(cell.text, separator == ';' && self.options.commas != Commas::Thousands, budget, numbers)?;
+        input::read_cell(self.cell.text, self.has_decimal_commas, budget, numbers)?;
         match numbers.items().len() - before {
             1 => Ok(()),
-            2.. if may_be_list && !cell.quoted => Ok(()),
-            _ => Err(Error::input(format!("the cell `{}` is not one number", excerpt(cell.text)))
+            2.. if self.may_be_list => Ok(()),
+            _ => Err(Error::input(format!("the cell `{}` is not one number", excerpt(self.cell.text)))
                 .with_help("give each number a cell of its own, with one separator throughout the file")),
         }
     }

@@ -3,7 +3,7 @@ use std::io::{self, Read};
 use proptest::prelude::*;
 
 use super::*;
-use crate::{Budget, Commas, ErrorKind};
+use crate::{Budget, Commas, ErrorKind, Game, Start};
 
 const PLAIN: Options = Options { layout: Layout::Lines, commas: Commas::Auto, csv: false };
 const CSV: Options = Options { csv: true, ..PLAIN };
@@ -195,6 +195,70 @@ fn positions_of_programs_are_text() {
     }
 }
 
+/// Each position of a program in a file, as its givens and its state.
+fn states(game: &str, file: &str, options: Options) -> String {
+    let (game, budget) = (game.parse::<Game>().unwrap(), Budget::default());
+    let mut reader = PositionTexts::of_game(file.as_bytes(), options, &[], &game);
+    let mut states = Vec::new();
+    while let Some(item) = reader.next(&budget).unwrap() {
+        let TextItem::Position(_, text) = item else { continue };
+        states.push(match text.and_then(|text| game.start(&text, options.commas, &budget)) {
+            Ok(Start::State(state)) => format!("{} {state}", state.givens()).trim().replace(" = ", "="),
+            _ => "bad".to_owned(),
+        });
+    }
+    states.join("|")
+}
+
+#[test]
+fn each_column_goes_to_the_input_that_it_names() {
+    let game = "given m; state n; move n -= m";
+    for file in [
+        "stones,m\n8,3",
+        "n,limit\n8,3",
+        "stones (n);max m\n8;3",
+        "stones m\n8 3",
+        "n m\n8\t3",
+        "test id,n,m\n1,8,3",
+        "\"n = 8, m = 3\"",
+        "id,position\n1,\"n = 8, m = 3\"",
+        "x,y\n3,8",
+    ] {
+        assert_eq!(states(game, file, PLAIN), "m=3 n=8", "{file:?}");
+    }
+    assert_eq!(states(game, "n,m\n8\n8,3,1\n\"1,234\",3", PLAIN), "bad|bad|m=3 n=1234");
+    assert_eq!(states("given index; state n; move n -= index", "id,index,n\n1,2,4", PLAIN), "index=2 n=4");
+    assert_eq!(states("state n, row; move n -= row", "row,n\n1,4", PLAIN), "n=4, row=1");
+}
+
+#[test]
+fn a_list_in_a_file_stays_whole() {
+    let game = "given m; state a[]; move a[i] -= m for i in indices(a)";
+    for file in [
+        "id,a,m\n1,\"[3,0]\",2",
+        "a,note,m\n[3,0],x,2",
+        "a,m\n[3, 0],2",
+        "a;m\n3,0;2",
+        "a,m\n\"3 0\",2",
+        "k,piles\n2,\"3,0\"",
+        "m,a\n2,3,0",
+        "a[0],a[1],m\n3,0,2",
+        "a m\n[3,0] 2",
+        "2,\"[3,0]\"",
+    ] {
+        assert_eq!(states(game, file, PLAIN), "m=2 a=[3, 0]", "{file:?}");
+    }
+    let game = "state a[]; move a[i] -= 1 for i in indices(a)";
+    assert_eq!(states(game, "a = []\n[]\nlist = [1]", PLAIN), "a=[]|a=[]|a=[1]");
+    assert_eq!(states(game, "list = []\n1", PLAIN), "a=[]|a=[1]");
+    assert_eq!(states(game, "2\n0\n1 1", SIZED), "a=[]|a=[1]");
+    assert_eq!(states(game, "0100\n\"3618\"\n3618", PLAIN), "bad|bad|a=[3618]");
+    assert_eq!(states(game, "id,a\n1,0100\n2,\"3618\"\n3,3618", PLAIN), "bad|bad|a=[3618]");
+    assert_eq!(states(game, "1 2\n0 0\n5", ENDED), "a=[1, 2]");
+    assert_eq!(chosen("id,heaps\n1,\"[3,0]\"\n2,[4,5]\n3,\"(3,0)\"", &[]), "3 0|4 5|3 0");
+    assert_eq!(chosen("id,a,b\n1,\"[3,0]\",2", &[]), "bad");
+}
+
 #[test]
 fn rows_of_coins_have_layouts_too() {
     let rows =
@@ -283,12 +347,18 @@ fn rules_survive_a_spreadsheet() {
         ("a;b;c\n1;3;4", "1,3,4", 1),
         ("name,rules,period\nfirst,\"1,3\",2\nsecond,kayles,12", "1,3|kayles", 2),
         ("#,name,rules\n#1,Game #1,kayles\n2,\"a\nb; c\",\"1,3\"\n# done", "kayles|1,3", 2),
+        ("id,first,second\n1,2,6\n2,3,4,5", "2,6|3,4,5", 2),
+        ("row;a;b;period\n1;2;6;4", "2,6", 2),
+        ("id,a,b\n1,2,6\nTotal,2,6", "2,6", 3),
+        ("id,rules\n1,2,6", "2,6", 2),
         ("kaylse\nkaylse; misere\nkayles", "kaylse|kaylse; misere|kayles", 0),
     ] {
         let read = read_rules(file.as_bytes(), &is_rules, &Budget::default()).unwrap();
         let rules: Vec<&str> = read.rules.iter().map(|(_, rules)| rules.as_str()).collect();
         assert_eq!((rules.join("|").as_str(), read.notes.len()), (expected, notes), "{file}");
     }
+    let too_wide = read_rules("rules,period\n2,6,4".as_bytes(), &is_rules, &Budget::default());
+    assert!(too_wide.unwrap_err().message().starts_with("line 2: the row has more cells"));
 }
 
 proptest! {

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use dashu_int::{IBig, UBig};
 use serde::Serialize;
 
+use super::text::Written;
 use super::value::Value;
 use super::{Instance, Part, Start, State, text};
 use crate::advice::Setting;
@@ -15,8 +16,8 @@ use crate::game::{Game, Position};
 use crate::input::{Commas, parse_heaps};
 use crate::natural::Natural;
 use crate::phrase::{counted, listed};
-use crate::program::Program;
 use crate::program::play::{Copies, abridged, held_as};
+use crate::program::{Program, Variable};
 use crate::rules::names::nearest;
 
 /// Something that a position gives, or may give.
@@ -48,17 +49,28 @@ pub enum InputKind {
     Heaps,
 }
 
-type Named = Vec<(Option<String>, Value)>;
+type Named = Vec<(Option<String>, Written)>;
 
 impl Input {
     fn of(name: &Name, is_of_a_heap: bool, has_start: bool) -> Self {
         let kind = match name.sort {
-            _ if is_of_a_heap => InputKind::Heaps,
+            Sort::Number if is_of_a_heap => InputKind::Heaps,
             Sort::Number => InputKind::Number,
             Sort::List => InputKind::List,
             Sort::Bag => InputKind::Bag,
         };
         Self { name: name.text.to_string(), kind, is_given: matches!(name.role, Role::Given(_)), has_start }
+    }
+
+    /// The one of `inputs` that `name` means.
+    #[cfg(feature = "records")]
+    pub(crate) fn named<'a>(name: &str, inputs: &'a [Self]) -> Option<&'a Self> {
+        place_of(name, inputs).map(|index| &inputs[index])
+    }
+
+    /// Whether its value is one list, and not a number or a number for each heap.
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self.kind, InputKind::List | InputKind::Bag)
     }
 
     fn example(&self) -> String {
@@ -94,15 +106,21 @@ impl Game {
     /// ```
     pub fn given(&self, text: &str, budget: &Budget) -> Result<Self> {
         let named = flattened(text::named(text, Commas::Auto, budget)?, &self.inputs());
-        let with_name = |(name, value): (Option<String>, Value)| {
-            let nameless = || Error::input(format!("the value {} has no name", abridged(&value.clone().into_datum())));
-            Ok((name.ok_or_else(|| nameless().with_help("write `m = 3`, or `a = [1,2]`"))?, value))
+        let with_name = |(name, written): (Option<String>, Written)| {
+            let nameless =
+                || Error::input(format!("the value {} has no name", abridged(&written.value.clone().into_datum())));
+            Ok((name.ok_or_else(|| nameless().with_help("write `m = 3`, or `a = [1,2]`"))?, written))
         };
-        self.with_givens(named.into_iter().map(with_name).collect::<Result<_>>()?, budget)
+        self.with_written_givens(named.into_iter().map(with_name).collect::<Result<_>>()?, budget)
     }
 
     /// The game with these values for some of its `given`s.
     pub fn with_givens(&self, values: Vec<(String, Value)>, budget: &Budget) -> Result<Self> {
+        self.with_written_givens(values.into_iter().map(|(name, value)| (name, value.into())).collect(), budget)
+    }
+
+    /// As [`with_givens`](Self::with_givens), where a value may have been a string.
+    pub fn with_written_givens(&self, values: Vec<(String, Written)>, budget: &Budget) -> Result<Self> {
         let givens: Vec<Input> = self.inputs().into_iter().filter(|input| input.is_given).collect();
         let mut placed = vec![None; givens.len()];
         for (name, value) in values {
@@ -136,20 +154,25 @@ impl Game {
     pub fn start(&self, text: &str, commas: Commas, budget: &Budget) -> Result<Start> {
         match &self.inputs()[..] {
             [] => Position::new(self, parse_heaps(text, commas, budget)?.numbers).map(Start::Heaps),
-            inputs => self.start_from(flattened(text::named(text, commas, budget)?, inputs), budget),
+            inputs => self.start_from_written(flattened(text::named(text, commas, budget)?, inputs), budget),
         }
     }
 
     /// As [`start`](Self::start), from values with or without a name. A name that is not declared counts as none.
-    pub fn start_from(&self, mut values: Vec<(Option<String>, Value)>, budget: &Budget) -> Result<Start> {
+    pub fn start_from(&self, values: Vec<(Option<String>, Value)>, budget: &Budget) -> Result<Start> {
+        self.start_from_written(values.into_iter().map(|(name, value)| (name, value.into())).collect(), budget)
+    }
+
+    /// As [`start_from`](Self::start_from), where a value may have been a string.
+    pub fn start_from_written(&self, mut values: Vec<(Option<String>, Written)>, budget: &Budget) -> Result<Start> {
         self.require_a_meaning()?;
         let mut inputs = self.inputs();
         if inputs.is_empty() {
             inputs.push(Input { name: "heaps".to_owned(), kind: InputKind::Heaps, is_given: false, has_start: false });
         }
         let is_player =
-            |(name, _): &mut (Option<String>, Value)| self.is_program() && name.as_deref() == Some("player");
-        let is_second_player = match values.extract_if(.., is_player).last().map(|(_, value)| value) {
+            |(name, _): &mut (Option<String>, Written)| self.is_program() && name.as_deref() == Some("player");
+        let is_second_player = match values.extract_if(.., is_player).last().map(|(_, written)| written.value) {
             Some(player) if ![1.into(), 2.into()].contains(&player) => return Err(Error::input("`player` is 1 or 2")),
             player => player == Some(2.into()),
         };
@@ -189,26 +212,45 @@ fn rows(program: &Program, givens: &[Datum], variables: Vec<Option<Datum>>, budg
     if !program.is_heap {
         return Ok(vec![(program.start(givens, variables, meter)?, UBig::ONE)]);
     }
-    let mut lengths =
-        variables.iter().flatten().filter(|value| matches!(value, Datum::List(_))).map(|list| list.items().len());
+    let heaps = count_heaps(program, &variables)?;
+    let mut lease = budget.lease();
+    lease.grow((heaps * (64 + variables.len() * size_of::<Datum>())) as u64)?;
+    let mut rows = Vec::with_capacity(heaps);
+    for heap in 0..heaps {
+        let own = |(variable, value): (&Variable, &Option<Datum>)| match value {
+            Some(Datum::List(entries)) if !variable.name.is_list() => Some(Datum::Number(entries[heap].clone())),
+            shared => shared.clone(),
+        };
+        meter.spend(64)?;
+        let row = program.start(givens, program.variables.iter().zip(&variables).map(own).collect(), meter)?;
+        lease.grow(row.iter().map(Datum::bytes).sum())?;
+        rows.push((row, UBig::ONE));
+    }
+    Ok(rows)
+}
+
+/// How many heaps the `values` of a `heap` program's variables stand for.
+fn count_heaps(program: &Program, values: &[Option<Datum>]) -> Result<usize> {
+    let lists = program.variables.iter().zip(values).filter_map(|(variable, value)| match value {
+        Some(Datum::List(items)) => Some((&variable.name, items.len())),
+        _ => None,
+    });
+    let mut lengths = lists.clone().filter(|(name, _)| !name.is_list()).map(|(_, len)| len);
     let heaps = lengths.next().unwrap_or(1);
     if let Some(other) = lengths.find(|other| *other != heaps) {
         let error = Error::input(format!(
             "one variable is given for {}, and another for {other}",
             counted(heaps as u64, "heap")
         ));
-        return Err(error.with_help("each variable of a `heap` is a list, with one entry for every heap"));
+        return Err(error.with_help("each number of a `heap` is given as a list, with one entry for every heap"));
     }
-    budget.lease().grow((heaps * (64 + variables.len() * size_of::<Datum>())) as u64)?;
-    let row = |heap: usize| {
-        let entry = |value: &Datum| Datum::Number(value.items()[heap.min(value.items().len() - 1)].clone());
-        meter.spend(64)?;
-        Ok((
-            program.start(givens, variables.iter().map(|value| value.as_ref().map(entry)).collect(), meter)?,
-            UBig::ONE,
-        ))
-    };
-    (0..heaps).map(row).collect()
+    match lists.filter(|_| heaps > 1).find(|(name, len)| name.is_list() && *len > 0) {
+        Some((name, _)) => Err(Error::input(format!("it is not clear which heap the list `{}` belongs to", name.text))
+            .with_help(
+                "give it a start value in the program, or give one heap at a time and add the others as further games",
+            )),
+        None => Ok(heaps),
+    }
 }
 
 /// The input of this name, or else of this name in other letter case.
@@ -218,7 +260,7 @@ fn place_of(name: &str, inputs: &[Input]) -> Option<usize> {
 }
 
 /// Gives each name one value: the first after it, or for a list the numbers after it. The others are bare.
-fn flattened(groups: Vec<(Option<&str>, Vec<Value>)>, inputs: &[Input]) -> Named {
+fn flattened(groups: Vec<(Option<&str>, Vec<Written>)>, inputs: &[Input]) -> Named {
     let mut named = Vec::new();
     for (name, values) in groups {
         let mut values = VecDeque::from(values);
@@ -234,19 +276,21 @@ fn flattened(groups: Vec<(Option<&str>, Vec<Value>)>, inputs: &[Input]) -> Named
 }
 
 /// Makes one list of the numbers that come first.
-fn gather(values: &mut VecDeque<Value>) {
-    let len = values.iter().take_while(|value| matches!(value, Value::Number(_))).count();
+fn gather(values: &mut VecDeque<Written>) {
+    let len = values.iter().take_while(|written| written.value.as_number().is_some()).count();
     if len > 0 {
-        let list = values
-            .drain(..len)
-            .filter_map(|value| if let Value::Number(number) = value { Some(number) } else { None })
-            .collect();
-        values.push_front(list);
+        // Among other numbers, a string of digits is a number too.
+        let digits = values[0].digits.take().filter(|_| len == 1);
+        let value = values.drain(..len).filter_map(|written| written.value.as_number().cloned()).collect();
+        values.push_front(Written { value, digits });
     }
 }
 
-fn place(value: Value, input: &Input, slot: &mut Option<Datum>) -> Result<()> {
-    let value = match (value.into_datum(), input.kind) {
+fn place(written: Written, input: &Input, slot: &mut Option<Datum>) -> Result<()> {
+    if let Some(digits) = written.digits.as_deref().filter(|_| input.is_list()) {
+        return Err(text::string_for_a_list(digits, &input.name));
+    }
+    let value = match (written.value.into_datum(), input.kind) {
         _ if slot.is_some() => return Err(Error::input(format!("`{}` is given twice", input.name))),
         (list @ Datum::List(_), InputKind::Number) => {
             let error =
@@ -289,13 +333,13 @@ fn assigned(values: Named, inputs: &[Input]) -> Result<Vec<Option<Datum>>> {
     }
     for (turn, &index) in open.iter().enumerate() {
         let (input, later) = (&inputs[index], open.len() - turn - 1);
-        match (input.kind, bare.front()) {
+        match (input.kind, bare.front().map(|written| &written.value)) {
             (InputKind::Number, Some(Value::List(items))) if bare.len() == 1 && items.len() > later && later > 0 => {
-                bare = items.iter().cloned().map(Value::Number).collect();
+                bare = items.iter().map(|item| Value::Number(item.clone()).into()).collect();
             }
             (InputKind::Number, _) => {}
             _ if later == 0 => gather(&mut bare),
-            (InputKind::Heaps, Some(Value::Number(number))) => bare[0] = Value::List(vec![number.clone()]),
+            (InputKind::Heaps, Some(Value::Number(number))) => bare[0].value = Value::List(vec![number.clone()]),
             (_, Some(Value::Number(_))) => {
                 return Err(
                     Error::input(format!("it is not clear where the list `{}` ends", input.name)).with_help(usage())
@@ -309,7 +353,7 @@ fn assigned(values: Named, inputs: &[Input]) -> Result<Vec<Option<Datum>>> {
     match bare.pop_front() {
         None => Ok(placed),
         Some(extra) => {
-            Err(Error::input(format!("the position has a value too many: {}", abridged(&extra.into_datum())))
+            Err(Error::input(format!("the position has a value too many: {}", abridged(&extra.value.into_datum())))
                 .with_help(usage()))
         }
     }

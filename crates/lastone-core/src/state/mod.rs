@@ -2,7 +2,7 @@
 
 mod inputs;
 pub(crate) mod moves;
-mod text;
+pub(crate) mod text;
 mod value;
 
 use std::fmt;
@@ -13,6 +13,7 @@ pub use inputs::{Input, InputKind};
 use itertools::Itertools;
 pub use moves::StateMove;
 use serde::Serialize;
+pub use text::Written;
 pub use value::{Bindings, Integer, Value};
 
 use crate::budget::Budget;
@@ -145,19 +146,24 @@ impl Part {
             Self::Heaps(group) => return Bindings(vec![("heaps".to_owned(), sizes(&mut group.heaps.iter()))]),
             Self::Program(instance, rows) => (instance.program(), rows),
         };
-        let value = |variable: usize| match program.is_heap {
-            true => Value::List(rows.iter().map(|(row, _)| Integer(row[variable].items()[0].clone())).collect()),
-            false => Value::of(&rows[0].0[variable]),
-        };
-        let values = program
-            .variables
-            .iter()
-            .enumerate()
-            .map(|(index, variable)| (variable.name.text.to_string(), value(index)));
-        let has_copies = rows.iter().any(|(_, copies)| !copies.is_one());
-        let copies =
-            has_copies.then(|| ("copies of each".to_owned(), sizes(&mut rows.iter().map(|(_, copies)| copies))));
-        Bindings(values.chain(copies).collect())
+        let mut values = Vec::new();
+        for (index, variable) in program.variables.iter().enumerate() {
+            let name = variable.name.text.to_string();
+            let of_each_heap = rows.iter().map(|(row, _)| &row[index]);
+            if !program.is_heap {
+                values.push((name, Value::of(&rows[0].0[index])));
+            } else if variable.name.is_list() {
+                values.extend(
+                    (1..).zip(of_each_heap).map(|(heap, list)| (format!("{name} of heap {heap}"), Value::of(list))),
+                );
+            } else {
+                values.push((name, of_each_heap.map(|number| Integer(number.items()[0].clone())).collect()));
+            }
+        }
+        if rows.iter().any(|(_, copies)| !copies.is_one()) {
+            values.push(("copies of each".to_owned(), sizes(&mut rows.iter().map(|(_, copies)| copies))));
+        }
+        Bindings(values)
     }
 }
 
@@ -168,7 +174,7 @@ impl State {
     }
 
     /// The variables of that game. For heaps each is a list, and after a split into very many parts, so is
-    /// `copies of each`.
+    /// `copies of each`. A heap's own list `a` is named `a of heap 1`, and so on.
     pub fn values(&self) -> Bindings {
         self.parts[0].values()
     }

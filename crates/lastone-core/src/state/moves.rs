@@ -267,7 +267,7 @@ fn changes(instance: &Instance, play: &Play) -> String {
     let program = instance.program();
     let change = |(assignment, (index, value)): (&crate::program::Assignment, &(Option<IBig>, Datum))| {
         let index = index.as_ref().map(|index| format!("[{index}]")).unwrap_or_default();
-        let value = match play.parts.as_ref().filter(|_| assignment.value.is_list()) {
+        let value = match play.parts.as_ref().filter(|_| program.is_split(assignment)) {
             Some(parts) if parts.iter().all(|(_, copies)| copies.is_one()) => {
                 abridged(&Datum::List(parts.iter().map(|(size, _)| size.clone()).collect()))
             }

@@ -1,19 +1,73 @@
 //! Reads values as a problem prints them: `m = 10, a = [5,3,1]`, or `10 5 3 1`.
 
+use std::fmt;
 use std::ops::Range;
 
 use dashu_int::IBig;
+use itertools::Itertools;
 
 use super::value::{Integer, Value};
 use crate::budget::Budget;
 use crate::error::{Error, Result, excerpt};
 use crate::input::{self, Commas, Number, Numbers};
 
+/// A [`Value`] as it was written. A string of digits, such as `"0100"`, may be a number but is refused as a list.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Written {
+    pub(crate) value: Value,
+    /// The digits, if there were several, in quotes or with a 0 in front.
+    pub(crate) digits: Option<Box<str>>,
+}
+
+impl Written {
+    /// Reads a string that a caller gave as one value, as [`Value::parse`] does.
+    pub fn of_string(text: &str, budget: &Budget) -> Result<Self> {
+        let digits = several_digits(unquoted(text.trim()).unwrap_or(text.trim()));
+        Ok(Self { value: Value::parse(text, budget)?, digits: digits.map(Box::from) })
+    }
+}
+
+impl From<Value> for Written {
+    fn from(value: Value) -> Self {
+        Self { value, digits: None }
+    }
+}
+
+/// It reads back as itself.
+impl fmt::Display for Written {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.digits {
+            Some(digits) => write!(f, "\"{digits}\""),
+            None => self.value.fmt(f),
+        }
+    }
+}
+
+impl Number for Written {
+    const PLURAL: &str = "numbers";
+    const SIGNED: bool = true;
+
+    fn new(value: IBig, text: &str) -> Result<Self> {
+        let string = unquoted(text).or(text.starts_with('0').then_some(text));
+        Ok(Self { value: Value::Number(Integer(value)), digits: string.and_then(several_digits).map(Box::from) })
+    }
+
+    #[cfg(feature = "records")]
+    fn count(&self) -> Option<u64> {
+        self.value.as_number()?.count()
+    }
+}
+
+/// An item of a list in brackets.
 impl Number for Integer {
     const PLURAL: &str = "numbers";
     const SIGNED: bool = true;
 
-    fn new(value: IBig, _: &str) -> Result<Self> {
+    fn new(value: IBig, text: &str) -> Result<Self> {
+        if unquoted(text).and_then(several_digits).is_some_and(|digits| digits.starts_with('0')) {
+            let error = Error::input(format!("`{}` is a string, and a list holds numbers", excerpt(text)));
+            return Err(error.with_help("put commas between its digits, or leave out the quotes for one number"));
+        }
         Ok(Self(value))
     }
 
@@ -23,8 +77,27 @@ impl Number for Integer {
     }
 }
 
+fn unquoted(text: &str) -> Option<&str> {
+    text.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])
+}
+
+fn several_digits(text: &str) -> Option<&str> {
+    (text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_digit())).then_some(text)
+}
+
+pub(super) fn string_for_a_list(digits: &str, name: &str) -> Error {
+    let each = excerpt(&digits.chars().join(","));
+    let whole = excerpt(Some(digits.trim_start_matches('0')).filter(|whole| !whole.is_empty()).unwrap_or("0"));
+    Error::input(format!("`{name}` is a list, and `{}` may be its digits or one number", excerpt(digits)))
+        .with_help(format!("write `{name} = [{each}]` for the digits, or `{name} = [{whole}]` for one number"))
+}
+
 /// The values after each name, and before the first.
-pub(super) fn named<'a>(text: &'a str, commas: Commas, budget: &Budget) -> Result<Vec<(Option<&'a str>, Vec<Value>)>> {
+pub(super) fn named<'a>(
+    text: &'a str,
+    commas: Commas,
+    budget: &Budget,
+) -> Result<Vec<(Option<&'a str>, Vec<Written>)>> {
     let mut start = text.len() - text.trim_start().strip_prefix("Input:").unwrap_or(text).len();
     let (mut groups, mut name) = (Vec::new(), None);
     for (sign, _) in text.match_indices('=').chain([(text.len(), "")]) {
@@ -47,16 +120,17 @@ pub(super) fn named<'a>(text: &'a str, commas: Commas, budget: &Budget) -> Resul
     Ok(groups)
 }
 
+fn numbers<T: Number>(text: &str, span: Range<usize>, commas: Commas, budget: &Budget) -> Result<Vec<T>> {
+    let mut numbers = Numbers::new(budget);
+    input::read(&text[span.clone()], commas, budget, &mut numbers).map_err(|error| match error.span() {
+        Some(inner) => error.at(span.start + inner.start..span.start + inner.end),
+        None => error,
+    })?;
+    Ok(numbers.into_parsed().numbers)
+}
+
 /// The numbers, and the lists in square brackets, within `span` of `text`.
-pub(super) fn values(text: &str, span: Range<usize>, commas: Commas, budget: &Budget) -> Result<Vec<Value>> {
-    let numbers = |span: Range<usize>| {
-        let mut numbers = Numbers::<Integer>::new(budget);
-        input::read(&text[span.clone()], commas, budget, &mut numbers).map_err(|error| match error.span() {
-            Some(inner) => error.at(span.start + inner.start..span.start + inner.end),
-            None => error,
-        })?;
-        Ok::<_, Error>(numbers.into_parsed().numbers)
-    };
+pub(crate) fn values(text: &str, span: Range<usize>, commas: Commas, budget: &Budget) -> Result<Vec<Written>> {
     let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';';
     let (mut values, mut at) = (Vec::new(), span.start);
     loop {
@@ -72,8 +146,8 @@ pub(super) fn values(text: &str, span: Range<usize>, commas: Commas, budget: &Bu
                 let error = Error::input("a list holds numbers, and no lists").at(at..at + len);
                 return Err(error.with_help("write a table as one list, row after row, or as a list for each column"));
             }
-            Some(_) => values.push(Value::List(numbers(at..at + len)?)),
-            None => values.extend(numbers(at..at + len)?.into_iter().map(Value::Number)),
+            Some(_) => values.push(Value::List(numbers(text, at..at + len, commas, budget)?).into()),
+            None => values.extend(numbers::<Written>(text, at..at + len, commas, budget)?),
         }
         at += len;
     }

@@ -7,6 +7,7 @@ use dashu_int::IBig;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
+use super::Written;
 use crate::budget::Budget;
 use crate::error::{Error, Result, excerpt};
 use crate::expr::Datum;
@@ -65,7 +66,7 @@ impl FromStr for Integer {
 
     fn from_str(text: &str) -> Result<Self> {
         match &super::text::values(text, 0..text.len(), Commas::Thousands, &Budget::default())?[..] {
-            [Value::Number(number)] => Ok(number.clone()),
+            [Written { value: Value::Number(number), .. }] => Ok(number.clone()),
             _ => Err(Error::input(format!("`{}` is not one number", excerpt(text))).at(0..text.len())),
         }
     }
@@ -93,12 +94,15 @@ impl Value {
     /// Reads one number, or a list: `-7`, `10^18`, `[5,3,1]`, `5 3 1`. An error's span is in `text`.
     pub fn parse(text: &str, budget: &Budget) -> Result<Self> {
         let mut values = super::text::values(text, 0..text.len(), Commas::Auto, budget)?;
-        let number = |value: &Self| if let Self::Number(number) = value { Some(number.clone()) } else { None };
-        match values.iter().map(number).collect::<Option<Vec<_>>>() {
-            _ if values.len() == 1 => Ok(values.remove(0)),
+        match values.iter().map(|written| written.value.as_number().cloned()).collect::<Option<Vec<_>>>() {
+            _ if values.len() == 1 => Ok(values.remove(0).value),
             Some(numbers) if !numbers.is_empty() => Ok(Self::List(numbers)),
             _ => Err(Error::input(format!("`{}` is not one number or one list", excerpt(text))).at(0..text.len())),
         }
+    }
+
+    pub(crate) fn as_number(&self) -> Option<&Integer> {
+        if let Self::Number(number) = self { Some(number) } else { None }
     }
 
     pub(crate) fn of(datum: &Datum) -> Self {

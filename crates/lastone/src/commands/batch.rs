@@ -60,8 +60,7 @@ impl Batch {
             let mut positions = Positions::new(file, options).with_columns(columns);
             (answers.of_heaps(&mut positions), positions.doubt())
         } else {
-            let names = setting.game.inputs().into_iter().map(|input| input.name).collect();
-            let mut positions = PositionTexts::new(file, options, columns, names);
+            let mut positions = PositionTexts::of_game(file, options, columns, &setting.game);
             (answers.of_texts(&mut positions, options.commas), positions.doubt())
         };
         answers.out.flush()?;

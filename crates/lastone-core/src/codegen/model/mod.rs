@@ -82,8 +82,9 @@ enum EntryKind {
 
 impl Model {
     pub(super) fn of_program(program: &Program) -> Result<Self> {
-        if program.is_heap && program.variables.iter().any(|variable| variable.name.is_list()) {
-            return Err(Error::unsupported("code is written only for a `heap` whose variables are all numbers"));
+        if program.has_heaps_with_lists() {
+            return Err(Error::unsupported("there is no code for a `heap` that holds a list or a bag")
+                .with_help("keep a small set as the bits of a number, or write one heap with `state`"));
         } else if program.is_heap && program.misere {
             return lower::as_bag(program);
         }

@@ -1,7 +1,7 @@
 //! Code for `for`s and `if`s, which can stop at one way through them and go on there later.
 
 use super::{Compiler, Fault, ListCode, NumberCode, Registers};
-use crate::budget::Meter;
+use crate::budget::{Lease, Meter};
 use crate::expr::exact::next_partition;
 use crate::expr::{Clause, Domain, Expr, Function, Op};
 
@@ -113,6 +113,7 @@ fn run_levels(
     let (mut unkept, kept) = (0, registers.items.len());
     let (place, rest) = cursor.split_first_mut().unwrap_or((&mut unkept, &mut []));
     let (mut list, mut first, mut parts) = (Default::default(), 0, Vec::new());
+    let mut lease_of_parts = None;
     let turns = match &level.round {
         Round::Range(low, high) => {
             first = low.run(registers, meter);
@@ -127,7 +128,10 @@ fn run_levels(
             list = items.run(registers, meter);
             if list.len < 64 { 1 << list.len } else { u64::MAX }
         }
-        Round::Partitions(total) => partition_at(total.run(registers, meter), *place, &mut parts, registers, meter),
+        Round::Partitions(total) => {
+            let lease = lease_of_parts.insert(meter.budget().lease());
+            partition_at(total.run(registers, meter), *place, &mut parts, lease, registers, meter)
+        }
     };
     let (mut turn, top) = (*place, registers.items.len());
     while turn < turns && registers.spend(level.work, meter) {
@@ -175,11 +179,21 @@ fn run_levels(
 
 /// Puts the partition with this `index` in `parts`, and returns a bound on the number of partitions.
 #[cold]
-fn partition_at(total: i64, index: u64, parts: &mut Vec<i64>, registers: &mut Registers, meter: &mut Meter) -> u64 {
+fn partition_at(
+    total: i64,
+    index: u64,
+    parts: &mut Vec<i64>,
+    lease: &mut Lease,
+    registers: &mut Registers,
+    meter: &mut Meter,
+) -> u64 {
     let Ok(total) = u64::try_from(total) else { return 0 };
     let Ok(total) = usize::try_from(total) else { return registers.fail(Fault::Failure) };
     if !registers.make_room(total, meter) || !registers.spend(4 * index as usize, meter) {
         return 0;
+    }
+    if let Err(error) = lease.reserve(parts, total) {
+        return registers.fail(Fault::Budget(error));
     }
     parts.resize(total, 1);
     (0..index).for_each(|_| _ = next_partition(parts));

@@ -129,10 +129,18 @@ impl Registers {
         if len > limits::LIST_ITEMS {
             return self.fail(Fault::Failure);
         }
-        let total = self.items.len() + len;
-        let reserved = self.lease.reserve(&mut self.items, total);
+        let reserved = self.reserve(len);
         self.within_budget(reserved);
         self.spend(len, meter)
+    }
+
+    /// Claims the memory for `len` more items.
+    #[inline]
+    fn reserve(&mut self, len: usize) -> Result<()> {
+        // A packed state and a move's new numbers are pushed unasked, and must not make a long stack double.
+        let spare = u64::BITS as usize + self.numbers.len();
+        let total = self.items.len() + len + spare;
+        self.lease.reserve(&mut self.items, total)
     }
 
     /// The list of everything that was pushed from `start` on.
@@ -269,9 +277,9 @@ impl<'m, 'b> Compiler<'m, 'b> {
     }
 
     fn words<'n>(&mut self, numbers: impl ExactSizeIterator<Item = &'n IBig>) -> Result<Constant> {
-        let Registers { items, lease, .. } = &mut self.registers;
+        self.registers.reserve(numbers.len())?;
+        let items = &mut self.registers.items;
         let (start, len) = (items.len(), numbers.len());
-        lease.reserve(items, start + len)?;
         items.extend(numbers.map_while(|number| i64::try_from(number).ok()));
         Ok(if items.len() == start + len { Constant::List(ListSpan { start, len }) } else { Constant::TooLarge })
     }

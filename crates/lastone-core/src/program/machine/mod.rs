@@ -223,6 +223,9 @@ fn rebuilt(
         return false;
     }
     parts.clear();
+    if let Err(error) = registers.lease.reserve(parts, split.map_or(1, |split| split.len)) {
+        return registers.fail(Fault::Budget(error));
+    }
     for part in 0..split.map_or(1, |split| split.len) {
         if let Some(split) = split {
             changed[0] = Some(ListSpan { start: split.start + part, len: 1 });

@@ -34,7 +34,7 @@ impl CompiledMove {
     pub(super) fn new(program: &Program, rule: &MoveRule, compiler: &mut Compiler) -> Self {
         let (loops, (updates, split, gain)) = compiler.within(&rule.clauses, true, |compiler| {
             let mut updates: Vec<Update> = Vec::new();
-            for to in rule.assignments.iter().filter(|to| !(program.is_heap && to.value.is_list())) {
+            for to in rule.assignments.iter().filter(|to| !program.is_split(to)) {
                 let edit = match &to.index {
                     Some(index) => Edit::Item(compiler.number(index), compiler.number(&to.value)),
                     None if to.value.is_list() => Edit::List(compiler.list(&to.value)),

@@ -1,12 +1,15 @@
 //! States as nodes: packed in the node itself, or else written as bytes and numbered.
 
 use super::layout::{BitLayout, Field, Packing, bits_of, mask};
-use crate::budget::{Budget, Meter};
+use crate::budget::{Budget, Lease, Meter};
 use crate::error::Result;
 use crate::expr::Sort;
 use crate::expr::compile::Registers;
 use crate::search::Node;
 use crate::search::interner::{Interner, read_word, write_word};
+
+/// The most bytes that a number takes in a key.
+const WORD_BYTES: usize = 10;
 
 pub(super) struct StateStore {
     pub layout: Option<BitLayout>,
@@ -16,11 +19,20 @@ pub(super) struct StateStore {
     pub outgrown: Option<(usize, u32)>,
     interner: Interner,
     key: Vec<u8>,
+    lease: Lease,
 }
 
 impl StateStore {
     pub(super) fn new(layout: Option<BitLayout>, sorts: Vec<Sort>, has_player: bool, budget: &Budget) -> Self {
-        Self { layout, sorts, has_player, outgrown: None, interner: Interner::new(budget), key: Vec::new() }
+        Self {
+            layout,
+            sorts,
+            has_player,
+            outgrown: None,
+            interner: Interner::new(budget),
+            key: Vec::new(),
+            lease: budget.lease(),
+        }
     }
 
     /// Puts the state of `node` in the registers, with its lists on the stack.
@@ -94,6 +106,8 @@ impl StateStore {
         self.key.extend(self.has_player.then_some(u8::from(is_second_player)));
         for (variable, sort) in self.sorts.iter().enumerate() {
             let mut below = 0;
+            let longest = self.key.len() + WORD_BYTES * (items(variable).len() + 1);
+            self.lease.reserve(&mut self.key, longest)?;
             if *sort != Sort::Number {
                 write_word(items(variable).len() as u64, &mut self.key);
             }

@@ -150,7 +150,8 @@ fn tuple(cursor: &mut Cursor) -> Result<Option<Vec<Expr>>> {
 
 fn list(cursor: &mut Cursor) -> Result<Term> {
     let mut term = Term { excluded: cursor.eat_any(&["any but", "any except", "all but"]), ..Term::default() };
-    let (close, start) = (spellings::open_set(cursor), cursor.at());
+    let closers = spellings::open_set(cursor);
+    let start = cursor.at();
     let mut constants = Vec::new();
     loop {
         if cursor.eat_any(&["...", ".."]) {
@@ -168,7 +169,7 @@ fn list(cursor: &mut Cursor) -> Result<Term> {
             break;
         }
     }
-    if let Some(close) = close.filter(|close| !cursor.eat(close)) {
+    if let Some(close) = closers.into_iter().find(|close| !cursor.eat(close)) {
         return Err(cursor.expected(&format!("`,` or `{close}`")));
     }
     term.constants = Ranges::union(constants);

@@ -31,8 +31,8 @@ pub(super) fn with_last_stone_as_a_clause(mut text: String) -> Result<String> {
     Ok(text)
 }
 
-/// Reads the `S=` of `S={1,3,4}` and the like, and the opening bracket. Returns the closing one.
-pub(super) fn open_set(cursor: &mut Cursor) -> Option<&'static str> {
+/// Reads the `S=` of `S={1,3,4}` and the like, and the opening brackets. Returns the closing ones, in order.
+pub(super) fn open_set(cursor: &mut Cursor) -> Vec<&'static str> {
     let (start, name) = (cursor.at(), cursor.name());
     let is_set = ["s", "a", "subtraction"].contains(&name) && !cursor.givens.iter().any(|given| *given.text == *name);
     if is_set {
@@ -40,12 +40,13 @@ pub(super) fn open_set(cursor: &mut Cursor) -> Option<&'static str> {
         cursor.eat("set");
         cursor.eat("=");
     }
-    let brackets = [("{", "}"), ("[", "]"), ("(", ")")].into_iter().take(if is_set { 3 } else { 2 });
-    let close = brackets.into_iter().find_map(|(open, close)| cursor.eat(open).then_some(close));
-    if close.is_none() && is_set {
+    let of_a_call = (is_set && cursor.eat("(")).then_some(")");
+    let of_a_set = [("{", "}"), ("[", "]")].into_iter().find_map(|(open, close)| cursor.eat(open).then_some(close));
+    let closers: Vec<_> = of_a_set.into_iter().chain(of_a_call).collect();
+    if closers.is_empty() && is_set {
         cursor.go_back(start);
     }
-    close
+    closers
 }
 
 /// Reads what follows the dots in `1,2,...,10`. `before` is the items so far, and `start` where they began.

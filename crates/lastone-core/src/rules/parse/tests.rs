@@ -27,7 +27,10 @@ fn spellings_reach_one_normal_form() {
         ("take 1..5,100", &["1 to 5, 100"]),
         ("take squares", &["Subtract a Square"]),
         ("take 4-last; first move take 1", &[]),
-        ("take 1,3,4", &["S={1,3,4}", "S(1,3,4)", "1, 3 and 4", "1, 3, and 4", "subtraction set {1,3,4}"]),
+        (
+            "take 1,3,4",
+            &["S={1,3,4}", "S(1,3,4)", "S({1,3,4})", "1, 3 and 4", "1, 3, and 4", "subtraction set {1,3,4}"],
+        ),
         ("take 1,3,4", &["0.3033", "4,1,3,3", "1..4 where k!=2"]),
         ("take 1,4,9", &["squares where k<10"]),
         ("take 1..1000000000", &["1..10⁹", "1..10^{9}", "1..1e9", "1..1_000_000_000"]),
@@ -82,7 +85,7 @@ fn likely_slips_get_a_warning_with_the_fix() {
         ("any where n % 4 == 1 && 2", "`n % 4 == 2`"),
         ("1..1,200", "`1200`"),
         ("2-n/2", "`2..n/2`"),
-        ("state n; move n -= k for k in 1..5 if k == 1 or 3", "`k == 3`"),
+        ("state n; move n -= k for k in 1..5 if k == 1 || 3", "`k == 3`"),
     ] {
         let warnings = Game::warnings(text, &Budget::default());
         assert!(warnings.len() == 1 && warnings[0].ends_with(fix), "{text}: {warnings:?}");
