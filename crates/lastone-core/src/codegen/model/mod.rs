@@ -6,6 +6,7 @@
 //! | `known`, `outline` | what can be proved of the program |
 //! | `translate`, `moves` | its expressions and its moves as pseudocode |
 //! | `table`, `search` | the two ways to work out what positions are worth |
+//! | `start` | the parameters of the function, and the start that they give |
 //! | `answer` | the function that reads the answer from either, or from a formula |
 //! | `fallback` | a search for the inputs that a formula does not cover |
 //! | `cost` | what a table takes |
@@ -18,6 +19,7 @@ pub(super) mod lower;
 mod moves;
 mod outline;
 mod search;
+mod start;
 mod table;
 mod takes;
 mod translate;
