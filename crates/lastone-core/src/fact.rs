@@ -1,16 +1,16 @@
 //! What a prover yields, and every question reads: the values of single heaps, or the outcome of whole positions.
 
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::big;
 use smallvec::SmallVec;
 
-use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
 use crate::count::{Census, Losers};
-use crate::error::{Error, Result};
 use crate::explain::Explanation;
 use crate::expr::Datum;
 use crate::game::{Game, Position};
-use crate::natural::big;
 use crate::pattern::Period;
 use crate::program::Verdict;
 use crate::rules::Turn;

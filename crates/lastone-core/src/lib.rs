@@ -19,29 +19,21 @@
 //! Results serialise to the JSON of the `lastone` command.
 //!
 //! The feature `records` adds readers for files, and `certificates` writes and checks proofs.
+#![warn(missing_docs)]
 
-mod advice;
 mod analysis;
 mod automata;
-mod budget;
 #[cfg(feature = "certificates")]
 mod certificate;
 mod classic;
 mod codegen;
 mod count;
-mod error;
 mod explain;
 mod expr;
 mod fact;
 mod formulas;
 mod game;
-mod input;
-pub mod limits;
-mod method;
-mod natural;
 mod pattern;
-mod phrase;
-mod primes;
 mod program;
 mod quotient;
 #[cfg(feature = "records")]
@@ -49,8 +41,6 @@ pub mod records;
 mod rules;
 mod score;
 mod search;
-#[cfg(test)]
-mod seeded;
 mod shelf;
 mod solve;
 mod state;
@@ -59,21 +49,22 @@ mod table;
 mod theorems;
 mod values;
 
-pub use advice::{Setting, Shortage};
 pub use automata::{Arrow, Diagram};
-pub use budget::{Budget, Progress};
 #[cfg(feature = "certificates")]
 pub use certificate::{Claim, Sequence, Verified, verify_certificate};
 pub use classic::{can_win_nim, first_will_win};
 pub use codegen::{CodeOptions, Language, Listing, Returns};
 pub use count::{Count, CountOptions};
-pub use error::{Error, ErrorKind, Result};
 pub use explain::{ExplainOptions, Explainer, Explanation, Pattern, RareHeaps, Record, Status};
 pub use formulas::{Checked, LosingPositions, Observation};
 pub use game::{Change, Convention, Game, Move, Player, Position};
-pub use input::{Commas, Layout, Parsed, parse_coins, parse_heaps};
-pub use method::Method;
-pub use natural::Natural;
+pub use lastone_base::advice::{Setting, Shortage};
+pub use lastone_base::budget::{Budget, Progress};
+pub use lastone_base::error::{Error, ErrorKind, Result};
+pub use lastone_base::input::{Commas, Layout, Parsed, parse_coins, parse_heaps};
+pub use lastone_base::limits;
+pub use lastone_base::method::Method;
+pub use lastone_base::natural::Natural;
 pub use quotient::{Genus, MisereQuotient, Presentation, QuotientStatus, QuotientSummary};
 pub use rules::names::{NamedGame, named_games};
 pub use score::{End, Pick, Score};

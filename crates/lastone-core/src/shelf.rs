@@ -1,6 +1,6 @@
 //! The shelf: well-known problems as programs, built in from the files of `games/`.
 
-use crate::error::{Error, Result, excerpt};
+use lastone_base::error::{Error, Result, excerpt};
 
 /// The newest version of the language of `.game` files.
 const VERSION: u64 = 1;

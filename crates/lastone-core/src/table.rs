@@ -1,20 +1,20 @@
 //! The outcomes and Grundy values of a range of single heaps, streamed or summed up.
 
 use dashu_int::UBig;
+use lastone_base::advice::Setting;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::natural::{Natural, big, brief, clamped, small, weight};
 use serde::Serialize;
 
-use crate::advice::Setting;
 use crate::analysis::Analysis;
 use crate::analysis::heaps::Stretch;
-use crate::budget::Budget;
 use crate::count::Census;
 use crate::count::tuples::Tuples;
-use crate::error::{Error, Result, excerpt};
 use crate::explain::{ExplainOptions, Explanation, Status};
 use crate::fact::{Aim, Need};
 use crate::formulas::{Attempt, Observation, Supposition, or_conjectured};
 use crate::game::{Game, Position};
-use crate::natural::{Natural, big, brief, clamped, small, weight};
 use crate::program::Verdict;
 use crate::quotient::{Genera, Genus};
 use crate::rules::Turn;

@@ -1,8 +1,6 @@
 //! Sizes and budgets at which the cheap ways give out, and another has to give the same answer.
 
-#[path = "../src/seeded.rs"]
-mod seeded;
-
+use lastone_base::seeded;
 use lastone_core::{
     Answer, Budget, ErrorKind, ExplainOptions, Explainer, Game, Method, Natural, Player, Position, SolveOptions,
     Solver, Status, TableOptions,

@@ -1,8 +1,6 @@
 //! Every question stays within its memory. This is the only test here, since the allocator counts for the whole process.
 
-#[path = "../src/seeded.rs"]
-mod seeded;
-
+use lastone_base::seeded;
 use lastone_core::{
     Budget, Commas, CountOptions, ExplainOptions, Game, Method, Natural, SolveOptions, Solver, Start, TableOptions,
 };

@@ -9,6 +9,7 @@
 //! assert!(plot.svg()?.contains("Grundy values of Kayles"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+#![warn(missing_docs)]
 
 // A `Plot` gathers its points in a `cloud`, and its caption from a `finding`. `layout` turns it into a `drawing`,
 // which `svg` and `png` write out.

@@ -2,6 +2,7 @@
 //!
 //! A question and its answer are JSON. `lastone serve` carries them over HTTP, and the static site to a worker that
 //! runs this crate as WebAssembly. Nothing is remembered from one question to the next.
+#![warn(missing_docs)]
 
 mod assets;
 mod lesson;

@@ -1,12 +1,12 @@
 //! How the values of heaps add up to the outcome of a position.
 
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_base::natural::big;
 
-use crate::budget::Budget;
 use crate::count::histogram::count_of;
 use crate::count::tuples::Tuples;
-use crate::error::Result;
-use crate::natural::big;
 use crate::values::{Band, Scale};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

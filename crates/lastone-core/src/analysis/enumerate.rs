@@ -1,15 +1,15 @@
 //! Counts by solving every position, where nothing counts them at once.
 
 use dashu_int::UBig;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result};
+use lastone_base::limits;
+use lastone_base::natural::{big, small, weight};
 
 use super::Analysis;
-use crate::budget::Budget;
 use crate::count::tuples::Tuples;
 use crate::count::{Census, Losers};
-use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::limits;
-use crate::natural::{big, small, weight};
 use crate::program::Verdict;
 
 /// Hours of work for the quickest games.

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+
 use super::Analysis;
 use super::heaps::HeapValues;
 use super::shape::Shape;
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::fact::{Aim, Need, StateFact, Strategy};
 use crate::game::Game;
 use crate::values::Scale;

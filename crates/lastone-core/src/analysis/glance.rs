@@ -1,11 +1,11 @@
 //! A short look for a move that wins at once, in a position that no method reached.
 
 use dashu_int::UBig;
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_base::natural::big;
 
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::game::{Group, Move, Position};
-use crate::natural::big;
 use crate::rules::generate::Step;
 use crate::rules::menu::Menu;
 
@@ -44,7 +44,7 @@ fn large_steps(position: &Position, index: usize, budget: &Budget) -> Vec<Step> 
         let runs = Menu::at(amounts, heap, &position.turn, meter).and_then(|mut menu| menu.first_runs(TRIED, meter));
         let after_runs = runs.into_iter().flatten().map(|(_, last)| heap - last);
         let rests = (0..TRIED as u64).map(big).filter(|rest| rest < heap).chain(after_runs);
-        let affordable = rests.take_while(|_| meter.spend(64 * crate::natural::weight(heap)).is_ok());
+        let affordable = rests.take_while(|_| meter.spend(64 * lastone_base::natural::weight(heap)).is_ok());
         steps.extend(affordable.map(|rest| Step::leaving(place, heap, [rest])));
     }
     steps

@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped, small};
 
 use super::Analysis;
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
 use crate::fact::Need;
 use crate::game::Position;
-use crate::natural::{big, clamped, small};
 use crate::search;
 
 /// Under larger amounts, play reaches so few heaps that a search is quicker.
@@ -94,7 +94,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded::seeded(60))]
+        #![proptest_config(lastone_base::seeded::seeded(60))]
 
         #[test]
         fn a_repeated_window_agrees_with_the_search(

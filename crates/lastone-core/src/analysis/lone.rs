@@ -3,6 +3,11 @@
 use std::sync::Arc;
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{ErrorKind, Result};
+use lastone_base::method::Method;
+use lastone_base::natural::{big, clamped};
+use lastone_kernels::store::Store;
 
 use super::algebra::Algebra;
 use super::heaps::losing::first_by_counts;
@@ -10,18 +15,13 @@ use super::heaps::{HeapValues, Stretch};
 use super::shape::Shape;
 use super::turns::TurnValues;
 use super::{Analysis, slot};
-use crate::budget::{Budget, Meter};
 use crate::count::Census;
 use crate::count::tuples::Tuples;
-use crate::error::{ErrorKind, Result};
 use crate::fact::{Aim, Need, Strategy};
 use crate::game::Game;
-use crate::method::Method;
-use crate::natural::{big, clamped};
 use crate::rules::Turn;
 use crate::rules::amounts::Amounts;
 use crate::values::Scale;
-use crate::values::store::Store;
 
 /// A subtraction game whose Grundy values have no period by here gets a look at its outcomes, which are cheaper.
 const OUTCOMES_DUE: u64 = 1 << 20;

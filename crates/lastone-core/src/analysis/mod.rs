@@ -36,16 +36,16 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 use heaps::HeapValues;
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_base::method::Method;
 use provers::Provers;
 use quotients::{QuotientProver, QuotientWork};
 use shape::Shape;
 use turns::TurnValues;
 
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::fact::{Games, Need, StateFact, Strategy};
 use crate::game::Game;
-use crate::method::Method;
 use crate::search::Search;
 use crate::theorems;
 use crate::values::Scale;

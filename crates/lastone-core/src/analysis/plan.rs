@@ -3,6 +3,10 @@
 use std::sync::Arc;
 
 use dashu_int::UBig;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::method::Method;
+use lastone_base::natural::{big, clamped};
 
 use super::algebra::Algebra;
 use super::provers::after_a_search;
@@ -10,12 +14,8 @@ use super::shape::Shape;
 use super::sum::Sum;
 use super::trial::try_each;
 use super::{Analysis, glance};
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
 use crate::fact::{Need, Strategy, Wanted, Winning};
 use crate::game::{Group, Move, Position};
-use crate::method::Method;
-use crate::natural::{big, clamped};
 use crate::rules::expr::Var;
 use crate::search::Search;
 use crate::values::Scale;

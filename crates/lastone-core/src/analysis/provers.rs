@@ -2,14 +2,15 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use lastone_base::advice::{Setting, Shortage};
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result};
+use lastone_base::limits;
+
 use super::Analysis;
-use crate::advice::{Setting, Shortage};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
 use crate::explain::Explanation;
 use crate::fact::{Fact, Games, Need, Prover};
 use crate::game::Game;
-use crate::limits;
 use crate::values::Scale;
 
 type Recruiter = fn(&[Game]) -> Option<Box<dyn Prover>>;

@@ -1,17 +1,17 @@
 //! Positions whose heaps add, under an algebra.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::Result;
+use lastone_base::method::Method;
+use lastone_base::natural::{bytes_outside, weight};
 
 use super::algebra::{Algebra, Total};
 use super::finder::{Finder, Target};
 use super::shape::Shape;
 use super::{Analysis, trial};
-use crate::budget::{Budget, Lease};
-use crate::error::Result;
 use crate::fact::{Wanted, Winning};
 use crate::game::{Group, Position};
-use crate::method::Method;
-use crate::natural::{bytes_outside, weight};
 use crate::rules::Turn;
 use crate::search::Search;
 use crate::values::Scale;

@@ -1,16 +1,16 @@
 //! Picks the way to count the losing positions in a range.
 
 use dashu_int::UBig;
+use lastone_base::budget::Budget;
+use lastone_base::error::{ErrorKind, Result};
+use lastone_base::natural::{big, clamped, weight};
 
 use super::heaps::Stretch;
 use super::shape::Shape;
 use super::{Analysis, enumerate};
-use crate::budget::Budget;
 use crate::count::{Census, Losers, histogram};
-use crate::error::{ErrorKind, Result};
 use crate::fact::{Aim, Need};
 use crate::game::Game;
-use crate::natural::{big, clamped, weight};
 use crate::values::Scale;
 use crate::values::grid::Sweep;
 

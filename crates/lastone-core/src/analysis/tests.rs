@@ -2,10 +2,10 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use lastone_base::seeded::{sampled, scaled};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::seeded::{sampled, scaled};
 use crate::{
     Budget, CountOptions, ExplainOptions, Game, Natural, Position, Result, SolveOptions, Solver, TableOptions,
 };
@@ -125,7 +125,7 @@ fn hard_rules() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::seeded(12))]
+    #![proptest_config(lastone_base::seeded::seeded(12))]
 
     #[test]
     fn every_question_stops_soon_after_its_effort(rules in hard_rules(), heap in select(vec![3000u64, 1 << 20, 1 << 60]), question in 0..4) {

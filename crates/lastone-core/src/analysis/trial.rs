@@ -1,9 +1,9 @@
 //! Finds winning moves by trying each move.
 
 use dashu_int::UBig;
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
 
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::fact::{Wanted, Winning};
 use crate::game::Position;
 use crate::rules::generate::Step;

@@ -2,20 +2,20 @@
 
 use dashu_int::UBig;
 use foldhash::HashMap;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::method::Method;
+use lastone_base::natural::{big, brief, clamped};
+use lastone_kernels::isa::Isa;
+use lastone_kernels::store::Store;
 
 use super::heaps::HeapValues;
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
-use crate::method::Method;
-use crate::natural::{big, brief, clamped};
 use crate::pattern::hunt::FIRST_LOOK;
 use crate::pattern::periodic::Periodic;
 use crate::pattern::proof::Proof;
 use crate::pattern::{Cycle, Proved};
 use crate::rules::{Moves, Rules, Turn};
 use crate::values::Scale;
-use crate::values::isa::Isa;
-use crate::values::store::Store;
 use crate::values::tape::Tape;
 use crate::values::turns::TurnTable;
 

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
 
 use super::dfa::Dfa;
 use super::discover::within;
@@ -10,8 +12,6 @@ use super::linear::Affine;
 use super::members::Direction;
 use super::numeration::Numeration;
 use super::translate::Translator;
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
 use crate::expr::Expr;
 
 /// It reads one digit of each named number at a time, from the most significant, and starts in state 0.

@@ -1,12 +1,12 @@
 //! A solution as generated code: a formula if it has a short one, and otherwise the table of its automaton.
 
 use itertools::Itertools;
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
 
 use super::automaton::Automaton;
 use super::solution::Solution;
-use crate::budget::Budget;
 use crate::codegen::Draft;
-use crate::error::Result;
 use crate::formulas::of_automaton;
 
 /// The most entries of a table that is printed.

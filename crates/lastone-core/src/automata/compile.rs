@@ -2,13 +2,13 @@
 
 use dashu_base::UnsignedAbs;
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::Meter;
+use lastone_base::error::{Error, Result};
 
 use super::dfa::{Alphabet, Dfa, Track, too_large};
 use super::linear::Affine;
 use super::logic::{DigitTest, Logic};
 use super::numeration::Numeration;
-use crate::budget::Meter;
-use crate::error::{Error, Result};
 
 /// The tracks from here on hold the arguments of one atom, and are hidden again at once.
 const SPARE: Track = 1 << 30;

@@ -6,11 +6,11 @@ use std::hash::Hash;
 
 use dashu_int::UBig;
 use foldhash::{HashMap, HashSet};
+use lastone_base::budget::Meter;
+use lastone_base::error::{Error, Result};
 use smallvec::SmallVec;
 
 use super::numeration::Numeration;
-use crate::budget::Meter;
-use crate::error::{Error, Result};
 
 /// The name of one number that an automaton reads.
 pub(crate) type Track = u32;

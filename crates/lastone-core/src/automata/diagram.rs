@@ -3,10 +3,10 @@
 use std::fmt;
 
 use itertools::Itertools;
+use lastone_base::phrase::{counted, listed};
 use serde::Serialize;
 
 use super::automaton::Automaton;
-use crate::phrase::{counted, listed};
 
 /// Text leaves out a longer table.
 const MOST_ARROWS_SHOWN: usize = 160;

@@ -1,6 +1,8 @@
 //! The loop: fill a box, guess in every numeration, try to prove, and double the box.
 
 use foldhash::{HashMap, HashSet};
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result};
 
 use super::dfa::Dfa;
 use super::learn::guess;
@@ -10,8 +12,6 @@ use super::numeration::Numeration;
 use super::proof::{Compiled, EndingOrder};
 use super::relation::{Alteration, Provenance, Relation};
 use super::sample::{self, FilledBox};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
 
 /// The losing states of a relation, proved.
 #[derive(Clone, Debug)]

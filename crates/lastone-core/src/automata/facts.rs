@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
 
 use super::of_rules::state_of;
 use super::solution::Solution;
-use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
 use crate::count::{Census, Losers};
-use crate::error::Result;
 use crate::explain::Explanation;
 use crate::fact::{HeapFact, Need, Strategy, Theorem, Wanted, Winning};
 use crate::pattern::Period;

@@ -7,6 +7,9 @@ use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 use itertools::Itertools;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::clamped;
 
 use super::blueprint::{Blueprint, OutcomeSketch, joined};
 use super::dfa::{Dfa, Track};
@@ -16,11 +19,8 @@ use super::numeration::Numeration;
 use super::proof::{Compiled, EndingOrder};
 use super::relation::{AFTER, Dimension, Provenance, Relation};
 use super::sample::{self, FilledBox};
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::expr::{Expr, Op};
 use crate::formulas::ProvedFormula;
-use crate::natural::clamped;
 
 const SAMPLED_HEAPS: u64 = 2048;
 /// The parameters of the samples start here: well past every short pattern, and a multiple of most moduli.

@@ -3,13 +3,13 @@
 //! The numbers that start with one prefix, and have m more digits, fill a rectangle of the sample. Two prefixes are
 //! taken for one state if their rectangles are equal for every m at which both fit.
 
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 use smallvec::SmallVec;
 
 use super::dfa::{Alphabet, Dfa, Track};
 use super::numeration::Numeration;
 use super::sample::FilledBox;
-use crate::budget::Meter;
-use crate::error::Result;
 
 const MOST_STATES: usize = 3000;
 

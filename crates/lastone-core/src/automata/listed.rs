@@ -1,6 +1,9 @@
 //! A solution as a certificate lists it, with its large constants in place.
 
 use dashu_int::IBig;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::Natural;
 use serde::{Deserialize, Serialize};
 
 use super::dfa::Track;
@@ -8,9 +11,6 @@ use super::linear::Affine;
 use super::proof::EndingOrder;
 use super::relation::{Dimension, Provenance};
 use super::solution::{ProvedBy, Solution};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::natural::Natural;
 
 /// The automaton of the losing states. The digit of the first number is the lowest place of a letter.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 
 use dashu_int::UBig;
 use foldhash::HashMap;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::weight;
 
 use super::dfa::{Dfa, Track};
 use super::numeration::{Digits, pad};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::natural::weight;
 
 /// A track to list the values of, and from which end.
 #[derive(Clone, Copy, Debug)]

@@ -2,6 +2,8 @@
 
 use dashu_int::UBig;
 use itertools::Itertools;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 
 use super::blueprint::written;
 use super::dfa::Track;
@@ -11,8 +13,6 @@ use super::members::Direction;
 use super::numeration::Numeration;
 use super::proof::Compiled;
 use super::relation::{AFTER, Dimension, Provenance, Relation};
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::expr::{Expr, Op};
 
 /// How far past a `given` play may count.

@@ -4,11 +4,10 @@ use std::fmt;
 
 use dashu_base::BitTest;
 use dashu_int::UBig;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::{clamped, small, weight};
 use smallvec::SmallVec;
-
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::natural::{clamped, small, weight};
 
 pub(super) type Digits = SmallVec<[u8; 96]>;
 

@@ -1,13 +1,13 @@
 //! Holds the periods that a report has observed against a solution, which proves or refutes them.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
 
 use super::automaton::Automaton;
 use super::linear::Affine;
 use super::logic::Logic;
 use super::solution::Solution;
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
 use crate::explain::{Explanation, Pattern};
 use crate::pattern::Period;
 

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 use itertools::Itertools;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
 
 use super::blueprint::joined;
 use super::discover::within;
@@ -13,10 +15,8 @@ use super::relation::{Provenance, Relation};
 use super::solution::Solution;
 use super::words::FAMILY_ARGUMENT;
 use crate::analysis::algebra::Algebra;
-use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
 use crate::count::{Census, Losers};
-use crate::error::Result;
 use crate::explain::{Explanation, Extent, Status};
 use crate::expr::{Datum, Expr, Op};
 use crate::fact::{Aim, Fact, Need, Prover, StateFact, Theorem, USUAL_SHARE, Wanted};

@@ -3,14 +3,14 @@
 //! If all play ends, one set alone has no move inside it and a move into it from everywhere else.
 
 use itertools::Itertools;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 
 use super::dfa::{Dfa, Track};
 use super::linear::Affine;
 use super::logic::Logic;
 use super::numeration::Numeration;
 use super::relation::{AFTER, Alteration, Relation};
-use crate::budget::Meter;
-use crate::error::Result;
 
 /// A relation within its domain, in one numeration.
 pub(super) struct Compiled<'a> {

@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_base::natural::big;
 
 use super::discover::within;
 use super::facts::{OfHeaps, OfPositions};
 use super::relation::Relation;
 use super::solution::Solution;
 use crate::analysis::plan::ALWAYS_GRUNDY;
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::explain::Explanation;
 use crate::expr::Var;
 use crate::fact::{Aim, Fact, Need, Prover, USUAL_SHARE};
 use crate::game::Game;
-use crate::natural::big;
 use crate::rules::Rules;
 use crate::rules::amounts::Amounts;
 use crate::theorems;

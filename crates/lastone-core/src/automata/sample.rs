@@ -1,13 +1,14 @@
 //! The losing states within a box, which guesses are made from. No proof rests on it.
 
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::{Error, Result};
+
 use super::dfa::Dfa;
 use super::linear::Affine;
 use super::logic::Logic;
 use super::numeration::Numeration;
 use super::proof::{Compiled, EndingOrder};
 use super::spread::{Predecessors, Spread};
-use crate::budget::{Lease, Meter};
-use crate::error::{Error, Result};
 
 /// One bit for each state. The index of a cell holds its numbers side by side, the first in the highest bits.
 pub(super) struct FilledBox {

@@ -3,6 +3,9 @@
 use std::sync::OnceLock;
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::big;
 use smallvec::SmallVec;
 
 use super::dfa::{Alphabet, Dfa, Track};
@@ -14,11 +17,8 @@ use super::numeration::Numeration;
 use super::proof::EndingOrder;
 use super::relation::{AFTER, Alteration, Dimension, Provenance, Relation};
 use super::words::Synopsis;
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
 use crate::expr::Expr;
 use crate::formulas::ProvedFormula;
-use crate::natural::big;
 
 /// What one of several ways to a proof may cost.
 pub(super) const EFFORT_OF_A_WAY: u64 = 1 << 27;

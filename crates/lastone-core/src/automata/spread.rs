@@ -1,10 +1,11 @@
 //! Lists the cells of a box that an automaton accepts.
 
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::Result;
+
 use super::dfa::{Dfa, Track};
 use super::relation::AFTER;
 use super::sample::BoxAxis;
-use crate::budget::{Lease, Meter};
-use crate::error::Result;
 
 const NO_CELL: u64 = 1 << 48;
 const UNLISTED: (u32, u32) = (1, 0);

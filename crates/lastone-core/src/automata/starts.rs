@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use dashu_base::DivRem;
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
 
 use super::automaton::Automaton;
 use super::dfa::{Dfa, Track};
@@ -13,9 +15,7 @@ use super::logic::Logic;
 use super::members::Headcount;
 use super::relation::{AFTER, Dimension, Provenance};
 use super::solution::{EFFORT_OF_A_WAY, Fold, Solution};
-use crate::budget::{Budget, Meter};
 use crate::count::{Census, Losers};
-use crate::error::Result;
 use crate::values::Band;
 
 impl Solution {

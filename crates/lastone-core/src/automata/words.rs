@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 use itertools::Itertools;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::phrase::{counted, listed};
 
 use super::automaton::Automaton;
 use super::diagram::spelled;
 use super::relation::{Provenance, Relation};
 use super::solution::{ProvedBy, Solution};
-use crate::budget::{Budget, Meter};
 use crate::explain::{Explanation, Extent, Status};
 use crate::expr::Expr;
 use crate::fact::Theorem;
 use crate::formulas::{LosingPositions, ProvedFormula, of_automaton, words};
 use crate::game::Game;
-use crate::phrase::{counted, listed};
 
 /// A longer walk is not spelled out.
 const LONGEST_WALK: usize = 100;

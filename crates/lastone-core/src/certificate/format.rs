@@ -4,17 +4,17 @@ use std::fmt;
 use std::io::{self, Read};
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::{Error, ErrorKind, Result, excerpt};
+use lastone_base::limits;
+use lastone_base::natural::{Natural, bytes_outside};
 use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{Claim, Sequence};
 use crate::automata::ListedAutomaton;
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::game::Game;
-use crate::limits;
-use crate::natural::{Natural, bytes_outside};
 use crate::rules::ranges::Run;
 
 pub(super) const FORMAT: &str = "lastone-certificate";

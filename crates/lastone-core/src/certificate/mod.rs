@@ -9,12 +9,12 @@ mod write_quotient;
 use std::fmt;
 use std::io::Read;
 
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::natural::{Natural, brief};
 use serde::{Deserialize, Serialize};
 
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Convention, Game};
-use crate::natural::{Natural, brief};
 use crate::quotient::{QuotientStatus, QuotientSummary};
 
 /// What a [`Claim`] is about.

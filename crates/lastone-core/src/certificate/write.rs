@@ -2,24 +2,24 @@
 
 use dashu_base::Gcd;
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::limits;
+use lastone_base::natural::{big, clamped};
+use lastone_kernels::code::Code;
+use lastone_kernels::store::Store;
 
 use super::check::{self, Induction};
 use super::format::{FORMAT, too_large};
 use super::{Claim, Sequence, verify_certificate, write_quotient};
 use crate::automata;
-use crate::budget::{Budget, Lease};
-use crate::error::{Error, ErrorKind, Result};
 use crate::explain::{Explainer, Explanation, Pattern, Status};
 use crate::game::Game;
-use crate::limits;
-use crate::natural::{big, clamped};
 use crate::quotient::MisereQuotient;
 use crate::rules::Rules;
-use crate::rules::code::Code;
 use crate::rules::ranges::Ranges;
 use crate::table::TableOptions;
 use crate::values::outcomes::runs::LosingRuns;
-use crate::values::store::Store;
 
 /// Past this many values, a list of them is the last resort.
 const FEW_VALUES: u64 = 1 << 16;

@@ -1,13 +1,14 @@
 //! Writes the certificate of an automaton.
 
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::limits;
+
 use super::check::automaton::relation_of;
 use super::format::{FORMAT, too_large};
 use super::{Claim, Sequence};
 use crate::automata::Solution;
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
 use crate::game::Game;
-use crate::limits;
 
 pub(super) fn write(game: &Game, solution: &Solution, budget: &Budget) -> Result<String> {
     let of = if solution.has_values() { Sequence::Grundy } else { Sequence::Outcome };

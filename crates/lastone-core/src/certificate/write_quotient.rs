@@ -1,11 +1,11 @@
 //! Writes a misère quotient as the evidence of a certificate.
 
 use itertools::Itertools;
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_kernels::code::Code;
 
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::quotient::{Element, Grower, ValuePeriod};
-use crate::rules::code::Code;
 
 /// Hands the field `quotient` to `push`, piece by piece.
 pub(super) fn write(code: &Code, budget: &Budget, mut push: impl FnMut(&str) -> Result<()>) -> Result<()> {

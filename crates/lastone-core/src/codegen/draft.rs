@@ -1,10 +1,10 @@
 //! The pseudocode of one file while it is being written, with its comment. [`form`](super::form) describes the notation.
 
 use itertools::Itertools;
+use lastone_base::error::Result;
 
 use super::form::{Expression, Form, Type, names, read};
 use super::languages::{Dialect, Language, Spelling, comment_lines};
-use crate::error::Result;
 use crate::expr::{Expr, Name};
 
 /// Microsoft's C++ compiler and Java both allow a string 65535 bytes.

@@ -22,11 +22,11 @@ mod whole;
 
 pub(crate) use draft::Draft;
 pub use languages::Language;
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
 pub use options::{CodeOptions, Returns};
 use serde::Serialize;
 
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::explain::Status;
 use crate::game::{Convention, Game};
 

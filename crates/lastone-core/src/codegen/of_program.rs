@@ -1,19 +1,19 @@
 //! Code for programs, and for families of one-line rules: a proved formula or automaton, or else a table or a search.
 
 use itertools::Itertools;
+use lastone_base::advice::Setting;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result};
+use lastone_base::method::Method;
+use lastone_base::natural::clamped;
 
 use super::model::{Model, written};
 use super::of_rules::{self, no_form};
 use super::{CodeOptions, Draft, Returns};
-use crate::advice::Setting;
 use crate::analysis::Analysis;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
 use crate::expr::{Expr, Name};
 use crate::formulas::{Conjecture, Labels, heap_names};
 use crate::game::{Convention, Game};
-use crate::method::Method;
-use crate::natural::clamped;
 use crate::program::Program;
 use crate::rules::Moves;
 use crate::rules::amounts::{Formula, Term};

@@ -1,19 +1,20 @@
 //! Code for one-line rules: the form of a fact where the analysis has one, and otherwise a table or a search.
 
+use lastone_base::advice::Setting;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result};
+use lastone_base::method::Method;
+use lastone_base::natural::{big, clamped};
+
 use super::model::lower::Lowering;
 use super::model::{FARTHEST, Model, SMALLEST_TAKE};
 use super::{CodeOptions, Draft, Returns, of_program, periodic};
-use crate::advice::Setting;
 use crate::analysis::Analysis;
 use crate::analysis::for_code::{Basis, Starts};
 use crate::analysis::heaps::HeapValues;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
 use crate::fact::Strategy;
 use crate::formulas::heap_names;
 use crate::game::Game;
-use crate::method::Method;
-use crate::natural::{big, clamped};
 use crate::pattern::words::pairing;
 use crate::rules::amounts::Amounts;
 use crate::rules::{Moves, Rules};

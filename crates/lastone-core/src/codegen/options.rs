@@ -3,13 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::input::Layout;
+use lastone_base::method::Method;
+use lastone_base::natural::Natural;
 use serde::Serialize;
 
 use super::Language;
-use crate::error::{Error, Result, excerpt};
-use crate::input::Layout;
-use crate::method::Method;
-use crate::natural::Natural;
 use crate::score::End;
 
 /// What the generated function gives.

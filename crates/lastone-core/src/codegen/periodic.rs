@@ -1,12 +1,12 @@
 //! Writes a proved period: a remainder, and then a few comparisons or a table.
 
 use itertools::Itertools;
+use lastone_base::budget::Meter;
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::{big, clamped, small};
 
 use super::Draft;
 use crate::analysis::heaps::HeapValues;
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::natural::{big, clamped, small};
 use crate::pattern::Period;
 use crate::values::Values;
 

@@ -1,10 +1,11 @@
 //! The shape of the code. `.ci/codegen` compiles it and runs it against the solver.
 
+use lastone_base::advice::Setting;
+use lastone_base::error::ErrorKind;
+use lastone_base::method::Method;
+
 use super::languages::comment_lines;
 use super::*;
-use crate::advice::Setting;
-use crate::error::ErrorKind;
-use crate::method::Method;
 
 fn listing(rules: &str, options: CodeOptions) -> Result<Listing> {
     rules.parse::<Game>()?.listing(&options, &Budget::default())

@@ -1,12 +1,12 @@
 //! Writes `main`, which reads positions from standard input and prints an answer a line.
 
 use itertools::Itertools;
+use lastone_base::error::Result;
+use lastone_base::input::Layout;
 
 use super::form::read::flaw;
 use super::languages::comment_lines;
 use super::{Draft, Returns};
-use crate::error::Result;
-use crate::input::Layout;
 
 /// What the game says of the function's parameters, by their names.
 pub(super) struct Inputs<'a> {

@@ -3,11 +3,11 @@
 use dashu_base::{DivRem, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use foldhash::HashMap;
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::{bytes_outside, clamped, weight};
 
 use super::spectrum::Bar;
-use crate::budget::{Budget, Lease};
-use crate::error::{Error, Result};
-use crate::natural::{bytes_outside, clamped, weight};
 use crate::values::{Band, Values};
 
 /// More values than this are not listed one by one: no machine holds them.

@@ -8,18 +8,18 @@ mod total;
 pub(crate) mod tuples;
 
 use dashu_int::{IBig, UBig};
+use lastone_base::advice::Setting;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::natural::{Natural, brief};
 use serde::Serialize;
 use tuples::Tuples;
 
-use crate::advice::Setting;
 use crate::analysis::Analysis;
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
 use crate::explain::Status;
 use crate::fact::{Aim, Need};
 use crate::formulas::{Attempt, Observation, Supposition, or_conjectured};
 use crate::game::Game;
-use crate::natural::{Natural, brief};
 
 /// Which positions are counted, and in which arithmetic.
 #[derive(Clone, Debug)]

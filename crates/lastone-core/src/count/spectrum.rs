@@ -7,10 +7,9 @@ use std::ops::{Add, Sub};
 
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
-
-use crate::budget::{Budget, Lease};
-use crate::error::Result;
-use crate::natural::{clamped, weight};
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::Result;
+use lastone_base::natural::{clamped, weight};
 
 /// Each value from `first` to `last` belongs to `count` heaps.
 #[derive(Clone, Debug)]

@@ -1,12 +1,12 @@
 use std::ops::RangeInclusive;
 
 use dashu_int::{IBig, UBig};
+use lastone_base::natural::big;
 use proptest::prelude::*;
 
 use super::spectrum::{Bar, Spectrum};
 use super::tuples::Tuples;
 use super::{CountOptions, histogram};
-use crate::natural::big;
 use crate::values::Band;
 use crate::{Budget, ErrorKind, Game, Method, Natural, Player, Position, Result, SolveOptions, Solver};
 
@@ -33,7 +33,7 @@ fn bars(shapes: &[(u64, u64, u64)]) -> Vec<Bar> {
 }
 
 fn values(bars: &[Bar]) -> Vec<u64> {
-    let small = crate::natural::clamped;
+    let small = lastone_base::natural::clamped;
     let of_bar =
         |bar: &Bar| (small(&bar.first)..=small(&bar.last)).collect::<Vec<_>>().repeat(small(&bar.count) as usize);
     bars.iter().flat_map(of_bar).collect()
@@ -82,7 +82,7 @@ fn any_modulus() -> impl Strategy<Value = UBig> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::seeded(75))]
+    #![proptest_config(lastone_base::seeded::seeded(75))]
 
     #[test]
     fn the_transform_follows_its_definition(shapes in prop::collection::vec((0..150u64, 1..70u64, 1..3u64), 1..5), scale in 0..2usize) {
@@ -141,7 +141,8 @@ proptest! {
 
 #[test]
 fn every_kind_of_game_agrees_with_search() {
-    for rules in crate::seeded::sampled(RULES.iter().flat_map(|rules| [rules.to_string(), format!("{rules}; misere")]))
+    for rules in
+        lastone_base::seeded::sampled(RULES.iter().flat_map(|rules| [rules.to_string(), format!("{rules}; misere")]))
     {
         let game: Game = rules.parse().unwrap();
         let ranges = [
@@ -182,7 +183,7 @@ fn theorems_count_as_they_solve() {
         let (heaps, mut solver) = (game.heap_count().unwrap_or(1) as u64, Solver::default());
         for (from, to) in [0, 1, 2, 3, 8, 21, 10u64.pow(18)]
             .into_iter()
-            .flat_map(|from| (0..crate::seeded::scaled(8) as u64).map(move |len| (from, from + len)))
+            .flat_map(|from| (0..lastone_base::seeded::scaled(8) as u64).map(move |len| (from, from + len)))
         {
             let loses = |heaps: &&Vec<u64>| {
                 solver.winner(&Position::new(&game, heaps.to_vec()).unwrap(), &budget).unwrap() == Player::Second

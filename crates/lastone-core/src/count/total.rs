@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use dashu_base::{DivRem, Gcd};
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_base::natural::{big, weight};
 
 use super::Census;
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::natural::{big, weight};
 
 /// The coefficient of q^total in a product over the heaps, divided by 1 − q for the slack.
 ///

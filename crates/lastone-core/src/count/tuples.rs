@@ -6,14 +6,14 @@
 use dashu_base::{BitTest, EstimatedLog2, Gcd, RemEuclid, UnsignedAbs};
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::{IBig, UBig};
+use lastone_base::advice::Setting;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{Error, Result};
+use lastone_base::limits;
+use lastone_base::natural::{big, clamped, weight};
 
 use super::histogram;
 use super::spectrum::Spectrum;
-use crate::advice::Setting;
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::natural::{big, clamped, weight};
 use crate::values::Band;
 
 /// What counts as a position, and in which arithmetic. Modular results are right only up to multiples of the modulus.

@@ -3,12 +3,12 @@
 use std::io::{self, Read, Write};
 
 use crc32fast::Hasher;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, ErrorKind, Result, excerpt};
+use lastone_base::limits;
+use lastone_kernels::store::{Cell, Cells, Store, each_width};
 
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result, excerpt};
-use crate::limits;
 use crate::rules::{Moves, parse};
-use crate::values::store::{Cell, Cells, Store, each_width};
 
 const MAGIC: &[u8; 19] = b"lastone checkpoint\n";
 const VERSION: u32 = 1;

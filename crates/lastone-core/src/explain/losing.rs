@@ -1,11 +1,11 @@
 //! Who loses, as a formula and a sentence.
 
 use dashu_int::UBig;
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
 
 use super::{Explanation, Extent, Status};
 use crate::analysis::Analysis;
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::formulas::{
     Conjecture, Diligence, Labels, LosingPositions, MOST_RUNS, ProvedFormula, heap_names, of_period,
 };

@@ -12,17 +12,17 @@ mod tests;
 use std::io::{Read, Write};
 
 pub(crate) use extent::Extent;
+use lastone_base::advice::Setting;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::{Natural, clamped};
+use lastone_kernels::store::Store;
 pub use report::{Explanation, Pattern, RareHeaps, Record, Status};
 use study::Study;
 
-use crate::advice::Setting;
 use crate::analysis::Analysis;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::natural::{Natural, clamped};
 use crate::values::Scale;
-use crate::values::store::Store;
 
 /// How far `explain` may compute.
 #[derive(Clone, Debug, Default)]

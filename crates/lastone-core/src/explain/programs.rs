@@ -1,12 +1,13 @@
 //! The report on a program, or on rules whose `given`s have no values.
 
+use lastone_base::budget::Budget;
+use lastone_base::error::{ErrorKind, Result};
+use lastone_base::natural::{big, clamped};
+
 use super::{ExplainOptions, Explanation, Extent, Pattern};
 use crate::analysis::Analysis;
-use crate::budget::Budget;
-use crate::error::{ErrorKind, Result};
 use crate::fact::{Aim, Need};
 use crate::game::Game;
-use crate::natural::{big, clamped};
 use crate::pattern::Observed;
 use crate::program::Verdict;
 

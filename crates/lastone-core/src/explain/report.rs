@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use lastone_base::natural::Natural;
 use serde::{Deserialize, Serialize};
 
 use crate::automata::{Diagram, Solution};
 use crate::formulas::LosingPositions;
 use crate::game::{Convention, Game};
-use crate::natural::Natural;
 use crate::pattern::{Observed, Period};
 use crate::quotient::MisereQuotient;
 

@@ -1,5 +1,10 @@
 //! Reads a report from an analysis, and observes what it does not prove.
 
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::{Error, Result};
+use lastone_kernels::split::census;
+use lastone_kernels::store::{Cell, each_width};
+
 use super::losing::periodic_formula;
 use super::{Explanation, Extent, Pattern, RareHeaps, Record, Status};
 use crate::analysis::Analysis;
@@ -7,8 +12,6 @@ use crate::analysis::algebra::Algebra;
 use crate::analysis::heaps::HeapValues;
 use crate::analysis::lone::report_need;
 use crate::analysis::shape::Shape;
-use crate::budget::{Budget, Lease};
-use crate::error::{Error, Result};
 use crate::fact::{Aim, Need, Strategy, Theorem};
 use crate::formulas::{LosingPositions, ProvedFormula};
 use crate::game::Game;
@@ -16,8 +19,6 @@ use crate::pattern::{Observed, words};
 use crate::rules::expr::Var;
 use crate::table::TableOptions;
 use crate::values::Scale;
-use crate::values::split::census;
-use crate::values::store::{Cell, each_width};
 
 pub(super) struct Study {
     pub game: Game,

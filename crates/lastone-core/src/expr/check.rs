@@ -5,15 +5,15 @@ use std::ops::Range;
 use dashu_base::BitTest;
 use dashu_int::UBig;
 use foldhash::HashMap;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::{Error, ErrorKind, Result, excerpt};
+use lastone_base::limits;
+use lastone_base::phrase::nearest;
+use lastone_base::phrase::{counted, listed};
 
 use super::syntax::{ClauseSyntax, Declared, Form, Infix, Syntax, too_deep};
 use super::{Clause, Domain, Expr, Function, Name, Op, Role, Scope, Sort};
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::{Error, ErrorKind, Result, excerpt};
-use crate::limits;
-use crate::phrase::{counted, listed};
 use crate::rules::family::Family;
-use crate::rules::names::nearest;
 
 /// `let name(parameters) = body`.
 pub(crate) struct Definition<'a> {

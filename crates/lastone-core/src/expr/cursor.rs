@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::{Error, Result, excerpt};
+
 use super::Name;
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::{Error, Result, excerpt};
 
 pub(crate) struct Cursor<'a> {
     text: &'a str,

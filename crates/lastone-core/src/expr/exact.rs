@@ -7,14 +7,14 @@ use std::sync::Arc;
 use dashu_base::{Abs, BitTest, DivRem, Gcd, SquareRoot, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use itertools::Itertools;
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::input::literal;
+use lastone_base::limits;
+use lastone_base::natural::{bytes_outside, weight};
+use lastone_base::primes::divisors;
 
 use super::{Clause, Domain, Expr, Function, Name, Op, Role, Var};
-use crate::budget::{Lease, Meter};
-use crate::error::{Error, Result, excerpt};
-use crate::input::literal;
-use crate::limits;
-use crate::natural::{bytes_outside, weight};
-use crate::primes::divisors;
 
 /// The value of a name or of an expression.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -17,10 +17,10 @@ use std::sync::Arc;
 
 use dashu_int::{IBig, UBig};
 pub(crate) use exact::{Datum, Scope, gcd};
+use lastone_base::budget::Meter;
+use lastone_base::error::{ErrorKind, Result};
 pub(crate) use operators::{Function, Op};
 
-use crate::budget::Meter;
-use crate::error::{ErrorKind, Result};
 use crate::rules::family::Family;
 
 /// A variable of one-line rules. Programs have none of these.

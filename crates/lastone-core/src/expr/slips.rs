@@ -1,9 +1,10 @@
 //! Formulas that mean something, but hardly what their writer meant. Most get a warning, and some are refused.
 
+use lastone_base::error::{Error, Result, excerpt};
+
 use super::Op;
 use super::cursor::Cursor;
 use super::syntax::{Form, Infix, Syntax};
-use crate::error::{Error, Result, excerpt};
 
 const MOST_WARNINGS: usize = 5;
 

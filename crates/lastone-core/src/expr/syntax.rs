@@ -15,12 +15,12 @@ use std::ops::Range;
 
 use dashu_base::BitTest;
 use dashu_int::UBig;
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::input::literal;
+use lastone_base::limits;
 
 use super::Op;
 use super::cursor::Cursor;
-use crate::error::{Error, ErrorKind, Result};
-use crate::input::literal;
-use crate::limits;
 
 /// Words that no name may be.
 pub(crate) const RESERVED: [&str; 14] =

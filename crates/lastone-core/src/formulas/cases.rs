@@ -7,12 +7,12 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 
 use super::grammar::{Grammar, Test};
 use super::logic::{Labels, negated, one_of};
 use super::rows::RowSet;
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::expr::{Expr, Function, Op};
 
 /// How many ways to split off the first case are followed, the second, and so on.

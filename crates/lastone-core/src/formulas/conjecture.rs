@@ -1,6 +1,9 @@
 //! What was observed of a game and has no proof: a period, or a formula.
 
 use dashu_int::IBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::phrase::listed;
 
 use super::fit::{Sample, place, value_at, value_of};
 use super::logic::{Labels, all_of};
@@ -9,10 +12,7 @@ use super::referee::Referee;
 use super::report::{Checked, Observation, claim, sentence};
 use super::samples::{Oracle, part_of};
 use super::tested::{Diligence, Subject, Tested, refusal};
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
 use crate::expr::{Datum, Expr, Name, Role, Scope};
-use crate::phrase::listed;
 
 const LONGEST_RUN: u64 = 1 << 21;
 
@@ -143,7 +143,7 @@ impl Conjecture {
             Footing::Formula(tested) => tested.value(scope, meter),
             Footing::Period(period) => {
                 let heap = value_of(&self.inputs[0], scope).items()[0].as_ubig().ok_or_else(unlike)?;
-                meter.spend(4 * crate::natural::weight(heap)).map(|()| period.label(heap).into())
+                meter.spend(4 * lastone_base::natural::weight(heap)).map(|()| period.label(heap).into())
             }
         }
     }

@@ -1,12 +1,12 @@
 //! The terms that a grammar starts from: the inputs, and the numbers that sum up a list or the digits of a number.
 
 use itertools::Itertools;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
 
 use super::grammar::{Grammar, Members};
 use super::rows::MOST_ROWS;
 use super::vocabulary::Vocabulary;
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
 use crate::expr::check::Checker;
 use crate::expr::cursor::Cursor;
 use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort, syntax};

@@ -5,6 +5,8 @@
 use dashu_int::IBig;
 use foldhash::HashMap;
 use itertools::Itertools;
+use lastone_base::budget::Meter;
+use lastone_base::error::{ErrorKind, Result};
 
 use super::cases::{Assembler, Candidate};
 use super::features::features;
@@ -12,8 +14,6 @@ use super::grammar::{Grammar, Members};
 use super::logic::{Labels, all_of, any_of, one_of};
 use super::rows::{MOST_ROWS, RowSet};
 use super::vocabulary::{UNDEFINED, Vocabulary};
-use crate::budget::Meter;
-use crate::error::{ErrorKind, Result};
 use crate::expr::{Datum, Expr, Function, Name, Op, Role, Scope};
 
 const FIRST_ROWS: usize = 176;

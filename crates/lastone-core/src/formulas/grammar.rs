@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, small};
 
 use super::logic::{all_of, negated};
 use super::rows::RowSet;
 use super::vocabulary::{Binary, UNDEFINED, Unary, Vocabulary};
-use crate::budget::{Lease, Meter};
-use crate::error::Result;
 use crate::expr::{Expr, Op};
-use crate::natural::{big, small};
 
 /// Membership of a family is looked up for numbers below this, and unknown from there on.
 const MEMBERS_KNOWN: usize = 1 << 16;

@@ -5,9 +5,9 @@
 use dashu_base::UnsignedAbs;
 use dashu_int::UBig;
 use itertools::Itertools;
+use lastone_base::natural::clamped;
 
 use crate::expr::{Clause, Domain, Expr, Function, Name, Op};
-use crate::natural::clamped;
 use crate::program::Program;
 use crate::rules::Rules;
 use crate::rules::amounts::Formula;

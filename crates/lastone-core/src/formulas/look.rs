@@ -4,12 +4,12 @@
 
 use dashu_int::{IBig, UBig};
 use foldhash::HashSet;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{Error, ErrorKind, Result};
 
 use super::conjecture::Conjecture;
 use super::logic::Labels;
 use super::tested::refusal;
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, ErrorKind, Result};
 use crate::expr::Scope;
 use crate::program::Verdict;
 use crate::program::play::assigned;

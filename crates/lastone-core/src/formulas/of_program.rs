@@ -3,6 +3,8 @@
 use dashu_base::UnsignedAbs;
 use dashu_int::IBig;
 use itertools::Itertools;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{ErrorKind, Result};
 
 use super::conjecture::Conjecture;
 use super::fit::{Sample, is_one_of};
@@ -10,8 +12,6 @@ use super::horizon::Horizon;
 use super::logic::Labels;
 use super::referee::Referee;
 use super::tested::{Diligence, Subject, refusal};
-use crate::budget::{Budget, Meter};
-use crate::error::{ErrorKind, Result};
 use crate::expr::{Datum, Name, Scope};
 use crate::program::{Explorer, Program, Verdict};
 

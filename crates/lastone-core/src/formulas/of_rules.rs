@@ -1,6 +1,9 @@
 //! Conjectures about one-line rules, whose small positions the usual methods decide.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{Natural, clamped};
 
 use super::conjecture::Conjecture;
 use super::fit::Sample;
@@ -9,11 +12,8 @@ use super::logic::Labels;
 use super::referee::Referee;
 use super::tested::{Diligence, Subject, refusal};
 use crate::analysis::Analysis;
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
 use crate::expr::{Datum, Name, Role, Scope, Sort};
 use crate::game::{Game, Position};
-use crate::natural::{Natural, clamped};
 use crate::table::TableOptions;
 
 const MOST_HEAPS: usize = 4;

@@ -2,12 +2,12 @@
 
 use dashu_int::UBig;
 use itertools::Itertools;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::big;
 
 use super::logic::{Labels, all_of, any_of, one_of};
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::expr::{Expr, Function, Name, Op};
-use crate::natural::big;
 use crate::pattern::{Cycle, Observed, Period};
 use crate::rules::ranges::{Run, merge};
 

@@ -4,14 +4,14 @@ use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use fastrand::Rng;
 use itertools::Itertools;
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
 
 use super::conjecture::Conjecture;
 use super::draw::seeded;
 use super::fit::value_of;
 use super::look::{Reach, if_known};
 use super::tested::unchecked;
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::expr::{Datum, Name, Scope};
 use crate::program::play::held_as;
 use crate::rules::family::Family;

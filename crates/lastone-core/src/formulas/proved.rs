@@ -2,16 +2,16 @@
 
 use dashu_int::UBig;
 use itertools::Itertools;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::big;
 
 use super::fit::{Fitter, Sample, place, value_at};
 use super::logic::Labels;
 use super::samples::Samples;
 use super::vocabulary::Vocabulary;
 use crate::automata::Automaton;
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
 use crate::expr::{Datum, Expr, Name, Role, Scope, Sort};
-use crate::natural::big;
 use crate::rules::family::Family;
 
 /// The steps for labelling, at about a thousand a sample.

@@ -2,10 +2,10 @@
 
 use dashu_int::UBig;
 use itertools::Itertools;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 
 use super::of_rules::scope_of_heaps;
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::expr::{Datum, Expr, Scope};
 use crate::program::{MoveRule, Program, Verdict};
 use crate::rules::family::Family;

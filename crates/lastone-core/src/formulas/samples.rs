@@ -1,11 +1,11 @@
 //! Labels ever larger positions for as long as that is cheap, and sorts them into those to fit and those to test on.
 
 use foldhash::HashSet;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Result;
 
 use super::draw::{Extent, Point, data, seeded};
 use super::fit::Sample;
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Result;
 use crate::expr::{Datum, Name};
 
 const LONGEST_LIST: usize = 12;

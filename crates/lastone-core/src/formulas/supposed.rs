@@ -6,17 +6,17 @@
 use std::sync::Arc;
 
 use dashu_int::{IBig, UBig};
+use lastone_base::advice::Shortage;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
 
 use super::conjecture::{Conjecture, Footing};
 use super::logic::Labels;
 use super::of_rules::scope_of_heaps;
 use super::report::Observation;
 use super::tested::{Diligence, refusal};
-use crate::advice::Shortage;
 use crate::analysis::Analysis;
-use crate::budget::{Budget, Meter};
 use crate::count::{Census, Losers};
-use crate::error::Result;
 use crate::expr::{Datum, Scope};
 use crate::fact::{Fact, Games, HeapFact, Need, StateFact, Strategy, Theorem, Wanted, Winning};
 use crate::game::{Game, Position};

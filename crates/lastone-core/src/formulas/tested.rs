@@ -3,6 +3,9 @@
 use dashu_int::IBig;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
+use lastone_base::advice::Shortage;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{Error, Result};
 
 use super::fit::{Fitter, Sample, value_at, value_of};
 use super::horizon::Horizon;
@@ -10,9 +13,6 @@ use super::logic::{Labels, all_of};
 use super::referee::Referee;
 use super::samples::{Oracle, Samples, TIERS};
 use super::vocabulary::Vocabulary;
-use crate::advice::Shortage;
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, Result};
 use crate::expr::{Datum, Expr, Function, Name, Op, Role, Scope};
 
 /// The tests must reach this many times the largest constant of the rules.

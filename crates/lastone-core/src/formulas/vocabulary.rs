@@ -1,7 +1,8 @@
 //! What a formula may use, and what each operation adds to its size.
 
+use lastone_base::natural::big;
+
 use crate::expr::{Expr, Function, Op};
-use crate::natural::big;
 use crate::rules::family::Family;
 
 /// The value of a term where it fails or overflows.

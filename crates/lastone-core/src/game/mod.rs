@@ -9,14 +9,14 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use lastone_base::advice::Setting;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
 pub use moves::{Change, Move};
 pub(crate) use position::Group;
 pub use position::Position;
 use serde::{Serialize, Serializer};
 
-use crate::advice::Setting;
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
 use crate::expr::{Datum, Name};
 use crate::program::{self, Program, Verdict};
 use crate::rules::{Rules, names, parse};

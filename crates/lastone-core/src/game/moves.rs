@@ -3,10 +3,10 @@
 use std::fmt;
 
 use dashu_int::UBig;
+use lastone_base::natural::Natural;
+use lastone_base::phrase::listed;
 use serde::Serialize;
 
-use crate::natural::Natural;
-use crate::phrase::listed;
 use crate::rules::generate::Step;
 
 /// A move. It displays in words: `take 2 from heap 1, leaving 3 and 4`. `{:#}` leaves out the number of the heap.

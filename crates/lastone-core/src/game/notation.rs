@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::iter::Peekable;
 
 use dashu_int::UBig;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::input::{Commas, parse_heaps};
+use lastone_base::natural::{Natural, brief, clamped};
+use lastone_base::phrase::counted;
 
 use super::{Move, Position};
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
-use crate::input::{Commas, parse_heaps};
-use crate::natural::{Natural, brief, clamped};
-use crate::phrase::counted;
 use crate::rules::Coupling;
 
 /// Words that a move means the same without.
@@ -190,7 +190,7 @@ impl<'a, Words: Iterator<Item = &'a str>> Reader<'a, Words> {
         self.eat("nothing");
         while let Some(word) = self.words.next() {
             for number in self.numbers(word)? {
-                memory.grow(crate::natural::bytes_outside(&number))?;
+                memory.grow(lastone_base::natural::bytes_outside(&number))?;
                 memory.push(&mut numbers, number)?;
             }
         }

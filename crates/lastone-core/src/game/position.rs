@@ -1,13 +1,13 @@
 //! A position: heaps under their rules, and what the rules remember.
 
 use dashu_int::UBig;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::limits;
+use lastone_base::natural::{Natural, brief};
+use lastone_base::phrase::{counted, listed};
 
 use super::{Convention, Game, Move};
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
-use crate::limits;
-use crate::natural::{Natural, brief};
-use crate::phrase::{counted, listed};
 use crate::rules::Turn;
 use crate::rules::generate::{Parts, Step, Visit};
 use crate::rules::menu::Menu;

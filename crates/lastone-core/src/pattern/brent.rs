@@ -1,10 +1,11 @@
 //! Brent's method on the window of a subtraction game: the period in memory that does not grow with it.
 
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_kernels::store::Store;
+
 use super::find::RollingHash;
 use super::{Cycle, Proved};
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::values::store::Store;
 use crate::values::tape::Tape;
 
 const CHUNK: u64 = 1 << 16;

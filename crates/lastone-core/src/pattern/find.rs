@@ -1,8 +1,9 @@
 //! The shortest cycle at the end of a sequence, in linear time and constant memory.
 
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+
 use super::Cycle;
-use crate::budget::Meter;
-use crate::error::Result;
 
 /// A polynomial hash of a window that slides one value at a time. A match is only a hint, and is always checked.
 pub(super) struct RollingHash {

@@ -1,10 +1,11 @@
 //! Extends a tape, and now and then looks for a proved period in it.
 
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_kernels::store::{Cell, each_width};
+
 use super::Proved;
 use super::proof::Proof;
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::values::store::{Cell, each_width};
 use crate::values::tape::Tape;
 
 /// Enough for the best-known games, and over in microseconds.

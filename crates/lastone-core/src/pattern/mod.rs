@@ -12,11 +12,10 @@ pub(crate) mod words;
 
 use dashu_int::UBig;
 pub(crate) use find::level as shortest_cycle;
-
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::natural::{big, clamped, small};
-use crate::primes::divisors;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped, small};
+use lastone_base::primes::divisors;
 
 /// `value(n + length) = value(n) + saltus` for each `n` from `start` on, as far as it is known to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

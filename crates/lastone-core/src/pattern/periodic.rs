@@ -1,11 +1,11 @@
 //! The value of any heap, from a tape and its proved cycle.
 
 use dashu_int::UBig;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped};
 
 use super::{Cycle, Proved};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::natural::{big, clamped};
 use crate::values::tape::Tape;
 use crate::values::{Band, Values};
 
@@ -98,8 +98,8 @@ impl Values for Periodic {
         }
         let (from, mut lease) = (big(start).max(low.clone()), meter.budget().lease());
         for heap in (0..length).map(|offset| &from + offset).take_while(|heap| saltus > 0 && heap <= high) {
-            meter.spend(4 * crate::natural::weight(high))?;
-            lease.grow(2 * crate::natural::bytes_outside(high))?;
+            meter.spend(4 * lastone_base::natural::weight(high))?;
+            lease.grow(2 * lastone_base::natural::bytes_outside(high))?;
             let band =
                 Band { first: self.get(&heap), step: big(saltus), len: (high - heap) / length + 1u8, count: UBig::ONE };
             lease.push(&mut bands, band)?;

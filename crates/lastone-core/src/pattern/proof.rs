@@ -1,10 +1,11 @@
 //! The theorems that turn a cycle which holds for long enough into one that holds for ever.
 
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::small;
+use lastone_base::phrase::counted;
+
 use super::{Cycle, Proved, find};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::natural::small;
-use crate::phrase::counted;
 use crate::rules::Moves;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 //! Says which heaps lose, as a person would.
 
+use lastone_base::natural::{brief, small};
+use lastone_base::phrase::listed;
+
 use super::Cycle;
-use crate::natural::{brief, small};
-use crate::phrase::listed;
 use crate::rules::Rules;
 
 /// More sizes than this are counted, and not listed.

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use dashu_int::IBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{Error, Result};
 
 use super::interpreter::Interpreter;
 use super::machine::{Machine, in_words};
 use super::{Program, Verdict};
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, Result};
 use crate::expr::Datum;
 use crate::search::{Arena, Descent, Grundy, Halt, Leads, Lengths, LongLeads, Node, Outcomes, Race};
 

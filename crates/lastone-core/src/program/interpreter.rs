@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
 
 use super::Program;
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
 use crate::expr::{Datum, Scope};
 use crate::search::interner::{Interner, read_number, read_word, write_number, write_word};
 use crate::search::{Arena, Halt, Listing, Node};

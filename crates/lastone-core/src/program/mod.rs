@@ -13,8 +13,8 @@ pub(crate) mod tighten;
 
 use dashu_int::IBig;
 pub(crate) use explorer::Explorer;
+use lastone_base::error::Result;
 
-use crate::error::Result;
 use crate::expr::{Clause, Expr, Name, Role};
 
 /// A checked program. It displays as text that parses back to it.

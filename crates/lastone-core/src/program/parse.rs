@@ -16,16 +16,17 @@
 
 use std::ops::Range;
 
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::input::typography;
+use lastone_base::limits;
+use lastone_base::phrase::nearest;
+
 use super::{Assignment, Ending, MoveRule, Operation, Program, Variable, Verdict};
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
 use crate::expr::check::{Checker, Definition};
 use crate::expr::cursor::Cursor;
 use crate::expr::syntax::{self, ClauseSyntax, Declared, Syntax};
 use crate::expr::{Expr, Name, Role, Sort};
-use crate::input::typography;
-use crate::limits;
-use crate::rules::names::nearest;
 
 const STATEMENTS: [&str; 9] = ["given", "state", "heap", "move", "win", "lose", "tie", "let", "misere"];
 

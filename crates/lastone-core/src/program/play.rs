@@ -3,10 +3,10 @@
 
 use dashu_int::{IBig, UBig};
 use itertools::Itertools;
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::{Error, ErrorKind, Result};
 
 use super::{Assignment, MoveRule, Operation, Program, Variable, Verdict};
-use crate::budget::{Lease, Meter};
-use crate::error::{Error, ErrorKind, Result};
 use crate::expr::exact::{Context, list_length, place_in};
 use crate::expr::{Datum, Expr, Function, Name, Role, Scope, Sort};
 
@@ -67,8 +67,8 @@ pub(crate) fn assigned<'a>(values: impl IntoIterator<Item = (&'a Name, &'a Datum
 pub(crate) fn abridged(value: &Datum) -> String {
     const SHOWN: usize = 30;
     let brief = |number: &IBig| match number.as_ubig() {
-        Some(natural) => crate::natural::brief(natural),
-        None => format!("-{}", crate::natural::brief(&dashu_base::UnsignedAbs::unsigned_abs(number))),
+        Some(natural) => lastone_base::natural::brief(natural),
+        None => format!("-{}", lastone_base::natural::brief(&dashu_base::UnsignedAbs::unsigned_abs(number))),
     };
     match value {
         Datum::Number(number) => brief(number),
@@ -233,7 +233,7 @@ impl Program {
         let mut items = match target {
             Datum::List(items) => items.to_vec(),
             Datum::Number(number) => {
-                *number = crate::input::literal::within_limit(changed(number))?;
+                *number = lastone_base::input::literal::within_limit(changed(number))?;
                 return Ok(true);
             }
         };

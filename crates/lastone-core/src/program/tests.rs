@@ -193,7 +193,7 @@ impl Graph {
 }
 
 fn dice() -> Dice {
-    Dice(crate::seeded::seed())
+    Dice(lastone_base::seeded::seed())
 }
 
 fn state(game: &Game, position: &str) -> State {
@@ -234,7 +234,7 @@ fn random_program(dice: &mut Dice) -> (String, String) {
 #[test]
 fn the_search_agrees_with_a_plain_interpreter() {
     let (dice, budget, mut compared) = (&mut dice(), Budget::default(), [0; 4]);
-    for _ in 0..crate::seeded::scaled(600) {
+    for _ in 0..lastone_base::seeded::scaled(600) {
         let (text, position) = random_program(dice);
         let Ok(game) = text.parse::<Game>() else { continue };
         assert_eq!(game.to_string().parse::<Game>().as_ref(), Ok(&game), "{text}");
@@ -286,7 +286,7 @@ fn the_search_agrees_with_a_plain_interpreter() {
 #[test]
 fn one_line_rules_in_disguise_answer_as_the_search_does() {
     let (dice, names, mut lowered) = (&mut dice(), &Names { numbers: &[], lists: &[] }, 0);
-    for _ in 0..crate::seeded::scaled(300) {
+    for _ in 0..lastone_base::seeded::scaled(300) {
         let (declaration, position, patterns) = DISGUISES[dice.below(6).saturating_sub(2)];
         let moves: String = (0..=dice.below(3)).map(|_| format!("; move {}", dice.fill(patterns, names, 0))).collect();
         let text = format!("{declaration}{moves}{}", if dice.below(5) == 0 { "; misere" } else { "" });

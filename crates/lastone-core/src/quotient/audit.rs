@@ -5,10 +5,11 @@
 //! part shows it. Whether adding a heap keeps a context open depends only on the part's value and that context, so
 //! there are at most order² pairs to visit, however many positions there are.
 
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::Result;
+
 use super::heaps::{Heaps, OptionValues};
 use super::monoid::{Descending, Element, IDENTITY, Monoid};
-use crate::budget::{Lease, Meter};
-use crate::error::Result;
 
 /// A position, as an earlier one and a heap, with the open contexts that no smaller position of its value has.
 #[derive(Clone, Copy)]

@@ -1,13 +1,14 @@
 //! Decides positions past a partial quotient: by growing it, and by a search that ends wherever it applies.
 
+use lastone_base::advice::Shortage;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::phrase::counted;
+
 use super::Grower;
 use super::Quotient;
 use super::heaps::Heaps;
 use super::sums::{Shortener, Sum, read, written};
-use crate::advice::Shortage;
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, ErrorKind, Result};
-use crate::phrase::counted;
 use crate::program::Verdict;
 use crate::search::eager::{Eager, Generator};
 use crate::search::{Descent, Halt, Outcomes, Race};

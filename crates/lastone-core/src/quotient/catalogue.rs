@@ -3,10 +3,10 @@
 use std::hash::Hash;
 
 use foldhash::HashMap;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::{Error, Result};
 
 use super::heaps::Heaps;
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::{Error, Result};
 
 /// Takes the heaps that one move leaves.
 pub(crate) type VisitOption<'a, Name> = dyn FnMut(&[Name]) -> Result<()> + 'a;

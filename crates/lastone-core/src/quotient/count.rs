@@ -1,13 +1,13 @@
 //! Counts losing positions by computing with formal sums of elements.
 
 use dashu_int::UBig;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped, weight};
 
 use super::{Element, IDENTITY, Quotient};
-use crate::budget::Meter;
 use crate::count::tuples::Tuples;
 use crate::count::{Census, Losers};
-use crate::error::Result;
-use crate::natural::{big, clamped, weight};
 
 /// For each element, how many things have that value.
 type Counts = Vec<UBig>;

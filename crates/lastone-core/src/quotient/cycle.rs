@@ -1,8 +1,9 @@
 //! The periodicity theorem for misère quotients, of Plambeck and Siegel.
 
+use lastone_kernels::code::Code;
+
 use super::monoid::Element;
 use crate::pattern;
-use crate::rules::code::Code;
 
 /// From heap `preperiod` on, which is at least 1, the heaps' values repeat with `period`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

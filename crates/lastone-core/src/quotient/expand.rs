@@ -1,12 +1,12 @@
 //! Makes a monoid tell more positions apart, by counting the copies of some heaps beside it.
 
 use foldhash::HashMap;
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::{Error, Result};
 
 use super::heaps::Heaps;
 use super::minimise::Partition;
 use super::monoid::{Element, IDENTITY, Monoid, Origin};
-use crate::budget::{Lease, Meter};
-use crate::error::{Error, Result};
 
 /// Counts the copies of `heap`, and takes `index + period` of them for `index`.
 ///

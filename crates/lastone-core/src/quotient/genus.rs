@@ -5,12 +5,12 @@ use std::fmt;
 use dashu_int::UBig;
 use foldhash::HashMap;
 use itertools::Itertools;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::{Error, Result};
 use serde::{Serialize, Serializer};
 
 use super::heaps::{Heaps, by_size};
 use super::sums::{Shortener, read, written};
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::{Error, Result};
 use crate::rules::Rules;
 use crate::search::eager::{Eager, Generator};
 use crate::search::{Descent, Halt, Listing, Look, Measure, Memo, Node};

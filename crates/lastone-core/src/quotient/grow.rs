@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Result;
+
 use super::Quotient;
 use super::audit::{Audit, Audited};
 use super::cycle::ValuePeriod;
@@ -9,8 +12,6 @@ use super::expand::{Counter, expand};
 use super::heaps::Heaps;
 use super::monoid::{Element, IDENTITY, Monoid};
 use super::repair;
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Result;
 
 /// A verified quotient, and the work towards the next one. After any error it can go on.
 pub(crate) struct Grower {

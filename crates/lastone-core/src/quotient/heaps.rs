@@ -1,12 +1,12 @@
 //! What a quotient is computed from: numbered heaps, whose options are lists of earlier heaps.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::clamped;
+use lastone_kernels::code::{Code, Digit};
 
 use super::monoid::{Element, IDENTITY, Monoid};
-use crate::budget::{Lease, Meter};
-use crate::error::Result;
-use crate::natural::clamped;
-use crate::rules::code::{Code, Digit};
 use crate::rules::{Moves, Turn};
 
 /// Heaps numbered from 0, which has no move.

@@ -1,9 +1,8 @@
 //! Merges the elements that no context tells apart.
 
 use foldhash::HashMap;
-
-use crate::budget::Meter;
-use crate::error::Result;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 
 const NONE: u32 = u32::MAX;
 

@@ -25,11 +25,10 @@ pub(crate) use genus::Genera;
 pub use genus::Genus;
 pub(crate) use grow::Grower;
 pub(crate) use heaps::{Heaps, as_code, by_size};
+use lastone_base::natural::small;
 use monoid::Monoid;
 pub(crate) use monoid::{Element, IDENTITY};
 pub use report::{MisereQuotient, Presentation, QuotientStatus, QuotientSummary};
-
-use crate::natural::small;
 
 /// A verified quotient: the player to move loses exactly where the product of the heaps' values is a losing element.
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! A finite commutative monoid with a set of losing elements.
 
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Result;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Result;
 
 /// Elements are numbered in the order of their least positions.
 pub(crate) type Element = u16;

@@ -1,11 +1,11 @@
 //! Chooses the counters that put a wrongly labelled position right.
 
 use itertools::Itertools;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 
 use super::expand::Counter;
 use super::monoid::{Element, IDENTITY, Monoid};
-use crate::budget::Meter;
-use crate::error::Result;
 
 /// Past this index a heap is suspected of a longer period than its value shows so far.
 const LONG_INDEX: usize = 8;

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use itertools::Itertools;
+use lastone_base::natural::Natural;
 use serde::{Deserialize, Serialize};
 
 use super::Quotient;
 use super::monoid::{Element, IDENTITY, Monoid, Origin};
-use crate::natural::Natural;
 
 /// Which heaps a misère quotient is exact for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,11 +1,11 @@
 //! Positions of numbered heaps in a short form, for the searches.
 
 use foldhash::HashMap;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 use smallvec::SmallVec;
 
 use super::heaps::Heaps;
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::search::interner::{read_word, write_word};
 
 /// The heaps of a position, largest first.

@@ -1,14 +1,14 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
+use lastone_base::advice::Shortage;
+use lastone_base::budget::Budget;
+use lastone_kernels::code::Code;
+use lastone_kernels::code::Digit;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::*;
-use crate::advice::Shortage;
-use crate::budget::Budget;
-use crate::rules::code::Code;
-use crate::rules::code::Digit;
 use crate::{
     CountOptions, ExplainOptions, Game, Method, Natural, Player, Position, SolveOptions, Solver, Start, TableOptions,
 };

@@ -1,6 +1,6 @@
 //! Signs that a file was not read as it was meant.
 
-use crate::input::{Layout, Number};
+use lastone_base::input::{Layout, Number};
 
 /// A sign that a file was not read as it was meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 //! Tells a header or a title from a first row that is mistyped, and says which columns to read.
 
+use lastone_base::error::excerpt;
+use lastone_base::input::typography::fold;
+
 use super::cells::{self, SEPARATORS};
-use crate::error::excerpt;
-use crate::input::typography::fold;
 
 /// The most lines skipped above the data: a title, details of the export, names and units.
 pub(super) const MOST_LINES: usize = 5;

@@ -1,12 +1,12 @@
 //! Turns a row into the text of a position with named inputs, in which each column goes to the input that it names.
 
 use itertools::Itertools;
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_base::input::Numbers;
 
 use super::cells;
 use super::table::Sheet;
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::input::Numbers;
 use crate::state::{Input, InputKind, Written, text};
 
 pub(super) struct PositionText {

@@ -2,15 +2,16 @@
 
 use std::io::Read;
 
+use lastone_base::advice::Setting;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::input::{Commas, Layout, Number, Numbers};
+use lastone_base::limits::HEAPS;
+
 use super::doubt::{Doubt, Signs};
 use super::inputs;
 use super::lines::{LineStep, Lines};
 use super::table::{Sheet, opens_list};
-use crate::advice::Setting;
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
-use crate::input::{Commas, Layout, Number, Numbers};
-use crate::limits::HEAPS;
 
 /// How to read a file of numbers. Start from the default and set fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,11 +3,11 @@
 use std::io::{self, Read};
 
 use encoding_rs::{Decoder, UTF_8};
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::limits::LINE_BYTES;
 
 use super::{cells, plain};
-use crate::budget::{Budget, Lease};
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits::LINE_BYTES;
 
 const CHUNK: usize = 128 << 10;
 /// Both buffers start a page, and AMD processors copy 19 times as slowly to just past the same place in another page.

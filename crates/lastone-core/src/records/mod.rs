@@ -17,8 +17,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use crate::input::Layout;
 pub use doubt::Doubt;
+pub use lastone_base::input::Layout;
 pub use layout::Options;
 pub use readers::{CoinFile, Item, PositionTexts, Positions, TextItem, read_coin_file, read_coins};
 pub use rules::{RulesFile, read_rules};

@@ -2,15 +2,16 @@
 
 use std::io::Read;
 
+use lastone_base::advice::Setting;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result};
+use lastone_base::input::{Layout, Numbers, Parsed};
+use lastone_base::natural::Natural;
+
 use super::doubt::Doubt;
 use super::inputs;
 use super::layout::{Cases, Found, Options};
-use crate::advice::Setting;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::input::{Layout, Numbers, Parsed};
-use crate::natural::Natural;
 use crate::state::{Input, InputKind, Written};
 
 /// Reads positions as they arrive, in memory bounded by the longest line.
@@ -219,7 +220,7 @@ pub fn read_coin_file(reader: impl Read, options: Options, columns: &[String], b
     file.doubt = cases.doubt();
     match cases.table.header.names.first() {
         Some(name) if file.doubt == Some(Doubt::RowNumbers) && options.layout == Layout::Lines => {
-            Err(Error::input(format!("the column `{}` counts the rows", crate::error::excerpt(name)))
+            Err(Error::input(format!("the column `{}` counts the rows", lastone_base::error::excerpt(name)))
                 .with_remedy("{} says which columns hold coins", [Setting::Columns]))
         }
         _ => Ok(file),

@@ -3,13 +3,13 @@
 use std::io::Read;
 
 use itertools::Itertools;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result};
+use lastone_base::limits::RULES_BYTES;
 
 use super::header::Header;
 use super::lines::{LineStep, Lines};
 use super::{cells, header};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::limits::RULES_BYTES;
 
 /// What [`read_rules`] found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

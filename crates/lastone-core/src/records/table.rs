@@ -1,15 +1,15 @@
 //! Rows of numbers: the header above them, and the separator between them.
 
 use itertools::Either;
+use lastone_base::advice::Setting;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::input::literal::count_digits;
+use lastone_base::input::{self, Commas, Number, Numbers};
 
 use super::cells::{self, CsvCell};
 use super::header::{self, Header};
 use super::layout::Options;
-use crate::advice::Setting;
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
-use crate::input::literal::count_digits;
-use crate::input::{self, Commas, Number, Numbers};
 use crate::state::Input;
 
 #[derive(Default)]

@@ -362,7 +362,7 @@ fn rules_survive_a_spreadsheet() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::seeded(256))]
+    #![proptest_config(lastone_base::seeded::seeded(256))]
 
     #[test]
     fn the_fast_path_agrees_with_plain_parsing(digits in "[0-9]{0,24}", next in prop_oneof![Just(b'\n'), any::<u8>()]) {

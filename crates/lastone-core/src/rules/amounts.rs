@@ -4,11 +4,11 @@ use std::fmt;
 
 use dashu_base::Gcd;
 use dashu_int::UBig;
+use lastone_base::natural::small;
 
 use super::expr::{Expr, Op, Var};
 use super::family::Family;
 use super::ranges::Ranges;
-use crate::natural::small;
 
 /// Amounts that are worked out anew for each position.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -4,11 +4,10 @@ use std::fmt;
 
 use dashu_base::{BitTest, SquareRoot};
 use dashu_int::UBig;
-
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::natural::{big, small, weight};
-use crate::primes::{is_prime, next_prime, next_prime_power};
+use lastone_base::budget::Meter;
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::{big, small, weight};
+use lastone_base::primes::{is_prime, next_prime, next_prime_power};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Family {

@@ -1,14 +1,14 @@
 //! The one move generator: every move from a group of heaps, and the test of one given move.
 
 use dashu_int::UBig;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped, weight};
 use smallvec::{SmallVec, smallvec};
 
 use super::expr::{Scope, Var};
 use super::menu::Menu;
 use super::{Coupling, Moves, Turn};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::natural::{big, clamped, weight};
 
 /// The non-empty heaps that are left of one heap, smallest first.
 pub(crate) type Parts = SmallVec<[UBig; 2]>;

@@ -1,13 +1,13 @@
 //! Puts values in the place of the `given`s of one-line rules.
 
 use dashu_int::IBig;
+use lastone_base::budget::Meter;
+use lastone_base::error::{Error, Result, excerpt};
 
 use super::amounts::{Formula, Term};
 use super::ranges::Ranges;
 use super::vectors::Vector;
 use super::{Coupling, Moves, Rules, normalise};
-use crate::budget::Meter;
-use crate::error::{Error, Result, excerpt};
 use crate::expr::{Datum, Expr, Function, Scope};
 use crate::program::play::{bind, substitute};
 

@@ -3,18 +3,18 @@
 use dashu_base::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 use itertools::Itertools;
+use lastone_base::advice::Shortage;
+use lastone_base::budget::Meter;
+use lastone_base::error::{Error, ErrorKind, Result, excerpt};
+use lastone_base::natural::{big, brief, clamped, small, weight};
+use lastone_base::primes::divisors;
 use smallvec::SmallVec;
 
 use super::Turn;
 use super::amounts::{Amounts, Formula, Term};
 use super::expr::{Expr, Scope, Var};
 use super::ranges::{self, Run};
-use crate::advice::Shortage;
-use crate::budget::Meter;
-use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::expr::compile::Warming;
-use crate::natural::{big, brief, clamped, small, weight};
-use crate::primes::divisors;
 use crate::program::tighten::dividend;
 
 /// Up to this heap, trying each amount is quicker than factoring.

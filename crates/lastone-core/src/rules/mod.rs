@@ -1,7 +1,7 @@
 //! The rule language: its grammar, its normal form and the move generator.
 
 pub(crate) mod amounts;
-pub(crate) mod code;
+
 pub(crate) mod family;
 pub(crate) mod generate;
 mod given;
@@ -14,10 +14,9 @@ pub(crate) mod vectors;
 
 use std::fmt;
 
-use dashu_int::UBig;
-
 use amounts::Amounts;
-use code::{Code, Digit};
+use dashu_int::UBig;
+use lastone_kernels::code::{Code, Digit};
 use vectors::Vector;
 
 pub(crate) use crate::expr;
@@ -170,11 +169,12 @@ impl Moves {
         if constants.is_empty() {
             return Some(self.code.clone());
         }
-        let len = crate::natural::small(&constants.settles_at()).filter(|&len| len <= LONGEST)?;
+        let len = lastone_base::natural::small(&constants.settles_at()).filter(|&len| len <= LONGEST)?;
         let mut leading = vec![Digit::default(); len as usize];
         leading[0] = self.code.digit(0);
         for (first, last) in constants.runs() {
-            leading[crate::natural::clamped(first) as usize..=crate::natural::clamped(last) as usize].fill(Digit::TAKE);
+            leading[lastone_base::natural::clamped(first) as usize..=lastone_base::natural::clamped(last) as usize]
+                .fill(Digit::TAKE);
         }
         Some(Code::new(leading, constants.tail().map(|_| Digit::TAKE).into_iter().collect()))
     }

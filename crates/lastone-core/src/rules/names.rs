@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use lastone_base::phrase::letters;
 use serde::Serialize;
 
 use crate::game::Game;
@@ -70,20 +71,9 @@ impl Game {
     }
 }
 
-fn letters(text: &str) -> String {
-    text.chars().filter(|c| !matches!(c, ' ' | '-' | '_' | '\'')).collect()
-}
-
 /// The rules behind a name in lower case, written as in the table or as in a book: `grundy's game`.
 pub(crate) fn rules_of(name: &str) -> Option<&'static str> {
     let typed = letters(name);
     let stems = ["", "sgame", "snim", "game", "nim", "s"].into_iter().filter_map(|suffix| typed.strip_suffix(suffix));
     stems.into_iter().find_map(|stem| NAMED.iter().find(|game| letters(game.name) == stem)).map(|game| game.rules)
-}
-
-/// The known word that is most like `word`, and how alike they are, from 0 to 1.
-pub(crate) fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<(&'a str, f64)> {
-    let word: String = letters(word).chars().take(40).collect();
-    let scored = known.map(|known| (known, strsim::normalized_damerau_levenshtein(&word, &letters(known))));
-    scored.reduce(|best, next| if next.1 > best.1 { next } else { best })
 }

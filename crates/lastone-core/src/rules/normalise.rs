@@ -1,16 +1,16 @@
 //! Reduces parsed moves to the normal form, from which the method is chosen.
 
 use dashu_int::UBig;
+use lastone_base::budget::Meter;
+use lastone_base::error::{ErrorKind, Result};
+use lastone_base::natural::{big, small};
+use lastone_kernels::code::{Code, Digit};
 
 use super::amounts::{Amounts, Formula, Repetition, Term};
-use super::code::{Code, Digit};
 use super::expr::{Expr, Op, Scope, Var};
 use super::menu::Menu;
 use super::ranges::Ranges;
 use super::{Moves, Turn};
-use crate::budget::Meter;
-use crate::error::{ErrorKind, Result};
-use crate::natural::{big, small};
 
 /// How many amounts may be tried in all, to turn conditions into lists.
 const MOST_TRIED: u64 = 1 << 18;

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use dashu_int::UBig;
-
-use crate::natural::big;
+use lastone_base::natural::big;
 
 /// The amounts from the first to the second, both included.
 pub(crate) type Run = (UBig, UBig);

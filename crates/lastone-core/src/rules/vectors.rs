@@ -1,12 +1,12 @@
 //! Moves that take from several heaps at once.
 
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::Meter;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::natural::brief;
 
 use super::expr::{Expr, Op, Scope, Var};
 use super::menu::in_formula;
-use crate::budget::Meter;
-use crate::error::{Error, Result, excerpt};
-use crate::natural::brief;
 
 /// What to take from each heap, for any `k` from 1 to the total of the heaps that meets the condition.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

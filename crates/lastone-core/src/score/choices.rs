@@ -1,7 +1,7 @@
 //! The best move of every position, in as few bits as the rules allow.
 
-use crate::budget::Lease;
-use crate::error::Result;
+use lastone_base::budget::Lease;
+use lastone_base::error::Result;
 
 /// A growing list of small numbers.
 #[derive(Clone)]

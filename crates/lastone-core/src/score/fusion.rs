@@ -4,9 +4,10 @@
 //! a ≤ b ≥ c play like one coin worth a − b + c: whoever takes one of the outer two loses b and gets the other. Once
 //! no such three are left, the values fall and then rise, and taking the larger end is best.
 
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::Result;
+
 use super::{End, Pick};
-use crate::budget::{Budget, Lease};
-use crate::error::Result;
 use crate::rules::Rules;
 
 /// Rows up to this length go to the interval table, which breaks ties by the rule on every move and not just the first.

@@ -6,13 +6,13 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Result;
 
 use super::choices::Choices;
 use super::key::Key;
 use super::plan::{LeadTable, OPENING, ScorePlan};
 use super::{End, Pick};
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Result;
 
 /// Up to so many takes are tried one by one.
 const NARROW: usize = 4;

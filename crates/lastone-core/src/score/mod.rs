@@ -21,15 +21,15 @@ mod tests;
 use std::fmt;
 use std::str::FromStr;
 
+use key::{Key, Packed, Wide};
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::limits;
+use plan::ScorePlan;
 use serde::{Serialize, Serializer};
 
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
 use crate::game::{Game, Player};
-use crate::limits;
 use crate::rules::Rules;
-use key::{Key, Packed, Wide};
-use plan::ScorePlan;
 
 /// An end of a row of coins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

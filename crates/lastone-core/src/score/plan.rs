@@ -4,10 +4,10 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use foldhash::HashMap;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped};
 
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Result;
-use crate::natural::{big, clamped};
 use crate::rules::expr::Var;
 use crate::rules::menu::Menu;
 use crate::rules::{Moves, Rules, Turn};

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::Result;
+
 use super::choices::Choices;
 use super::key::Key;
 use super::plan::{LeadTable, OPENING, ScorePlan};
 use super::{End, Pick};
-use crate::budget::{Budget, Lease};
-use crate::error::Result;
 
 /// Best play from `end`, given the coins from the other end on.
 pub(super) fn line<'a, K: Key>(

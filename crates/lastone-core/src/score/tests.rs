@@ -1,11 +1,11 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use lastone_base::error::ErrorKind;
+use lastone_base::natural::{big, clamped};
 use proptest::prelude::*;
 
 use super::*;
-use crate::error::ErrorKind;
-use crate::natural::{big, clamped};
 use crate::rules::Turn;
 use crate::rules::expr::Var;
 
@@ -106,7 +106,7 @@ fn any_row(longest: usize) -> impl Strategy<Value = Vec<i128>> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::seeded(80))]
+    #![proptest_config(lastone_base::seeded::seeded(80))]
 
     #[test]
     fn one_end_agrees_with_minimax(rules in any_rules(), coins in any_row(45), left: bool) {
@@ -139,7 +139,7 @@ fn scrambled(count: i128) -> Vec<i128> {
 #[test]
 fn wide_ranges_agree_with_minimax_on_long_rows() {
     let compare = || {
-        for rules in crate::seeded::sampled(["3..200", "1..n/2", "n/3..n-2", "any but 1..20"]) {
+        for rules in lastone_base::seeded::sampled(["3..200", "1..n/2", "n/3..n-2", "any but 1..20"]) {
             agrees_with_minimax(rules, &scrambled(600), End::Left);
             agrees_with_minimax(rules, &scrambled(70), End::Either);
         }

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use lastone_base::budget::Meter;
+
 use super::memo::Memo;
 use super::{Arena, Halt, MemoCell, Node, Race};
-use crate::budget::Meter;
 use crate::program::Verdict;
 
 /// Every option of an `unsure` position is in the memo, and is either certain or unsure too.

@@ -1,9 +1,10 @@
 //! An arena for move generators that cannot stop and go on later.
 
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Result;
+
 use super::interner::Interner;
 use super::{Arena, Halt, Listing, Node};
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Result;
 
 /// Positions written as bytes.
 pub(crate) trait Generator {

@@ -1,13 +1,13 @@
 //! Single heaps of one-line rules as an arena. Its search visits only the sizes that play can reach.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::{big, clamped, small};
 use smallvec::SmallVec;
 
 use super::interner::Interner;
 use super::{Arena, Descent, Grundy, Halt, Lengths, Listing, Node, Race};
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, Result};
-use crate::natural::{big, clamped, small};
 use crate::rules::{Moves, Turn};
 use crate::values::Values;
 

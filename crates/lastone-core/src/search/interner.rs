@@ -3,12 +3,12 @@
 use std::hash::BuildHasher;
 
 use dashu_int::UBig;
+use lastone_base::advice::Shortage;
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::{big, small};
 
 use super::Node;
-use crate::advice::Shortage;
-use crate::budget::{Budget, Lease};
-use crate::error::{Error, Result};
-use crate::natural::{big, small};
 
 /// Numbers strings of bytes from 0 up, as they come.
 pub(crate) struct Interner {

@@ -1,10 +1,10 @@
 //! What a search can work out: outcomes, lengths, Grundy values and leads.
 
 use dashu_int::IBig;
+use lastone_base::budget::Lease;
 
 use super::memo::Memo;
 use super::{Halt, Listing, Look, Measure, MemoCell, Node};
-use crate::budget::Lease;
 use crate::program::Verdict;
 
 /// The cells below this are unknown and open.

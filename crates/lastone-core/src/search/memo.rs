@@ -1,8 +1,9 @@
 //! The values of positions: in a plain array where the positions lie close, and in hash tables elsewhere.
 
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::Result;
+
 use super::{MemoCell, Node};
-use crate::budget::{Budget, Lease};
-use crate::error::Result;
 
 /// The tables grow one at a time, so that growing never needs much more memory, nor stops the search for long.
 const SHARD_BITS: u32 = 4;

@@ -13,14 +13,14 @@ pub(crate) mod positions;
 pub(crate) mod sums;
 mod trail;
 
+use lastone_base::advice::Shortage;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Error;
 pub(crate) use measures::{Grundy, Leads, Lengths, LongLeads, Outcomes, Race};
 pub(crate) use memo::Memo;
 pub(crate) use positions::Search;
 use trail::Trail;
 
-use crate::advice::Shortage;
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Error;
 use crate::program::Verdict;
 
 /// A position, as its arena packs or numbers it. It is below 2^63.

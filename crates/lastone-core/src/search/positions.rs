@@ -1,16 +1,16 @@
 //! Whole positions of one-line rules as an arena, for games whose heaps do not add.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, small};
 use smallvec::SmallVec;
 
 use super::eager::{Eager, Generator};
 use super::interner::{read_number, read_word, write_number, write_word};
 use super::{Descent, Grundy, Halt, Lengths, Outcomes, Race};
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
 use crate::expr::Var;
 use crate::game::{Game, Position};
-use crate::natural::{big, small};
 use crate::program::Verdict;
 use crate::rules::{Moves, Turn};
 use crate::values::Scale;

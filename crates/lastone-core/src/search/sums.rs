@@ -1,12 +1,12 @@
 //! Whole positions of `heap` programs as an arena, for what Grundy values do not tell: misère play, cycles and lengths.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
 
 use super::eager::{Eager, Generator};
 use super::interner::{read_number, read_word, write_number, write_word};
 use super::{Descent, Halt, Lengths, Outcomes, Race};
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
 use crate::game::Group;
 use crate::program::Verdict;
 use crate::program::interpreter::{read_state, write_state};

@@ -1,8 +1,9 @@
 //! The stack of a search. A line of play may be as long as the memo is large, so a position on it takes a few bytes.
 
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::Result;
+
 use super::Node;
-use crate::budget::{Budget, Lease};
-use crate::error::Result;
 
 /// Numbers in pieces of 15 bits, the lowest first. The top bit of a piece says that it is not its number's first.
 pub(super) struct Trail {

@@ -1,12 +1,12 @@
 //! What `solve` is asked for, and what it answers.
 
+use lastone_base::method::Method;
+use lastone_base::natural::Natural;
 use serde::Serialize;
 
 use crate::explain::Status;
 use crate::formulas::Observation;
 use crate::game::{Convention, Game, Move, Player};
-use crate::method::Method;
-use crate::natural::Natural;
 
 /// How to solve, and how much to say.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,19 +1,19 @@
 //! Answers from conjectures, for a [`Solver`] that may use them.
 
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{Error, Result};
+use lastone_base::method::Method;
+use lastone_base::natural::Natural;
 
 use super::{Answer, Judgement, Solver, StateAnswer};
 use crate::analysis::Analysis;
 use crate::analysis::plan::Decision;
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, Result};
 use crate::explain::Status;
 use crate::expr::{Datum, Scope};
 use crate::fact::{Need, Wanted};
 use crate::formulas::{Attempt, Conjecture, Diligence, Labels, Observation, Supposition, or_conjectured, refusal};
 use crate::game::{Game, Position};
-use crate::method::Method;
-use crate::natural::Natural;
 use crate::state::{Part, State, StateMove, Winner};
 
 /// A batch whose rows differ in their `given`s needs a conjecture for each kind.

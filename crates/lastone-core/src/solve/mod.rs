@@ -8,20 +8,20 @@ mod states;
 
 pub use answer::{AllMoves, Answer, GroupOfHeaps, Reply, SolveOptions};
 use conjectured::Conjectures;
+use lastone_base::advice::Setting;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result};
+use lastone_base::method::Method;
+use lastone_base::natural::Natural;
 use shortcut::Shortcut;
 pub use states::{Judgement, StateAnswer};
 
-use crate::advice::Setting;
 use crate::analysis::Analysis;
 use crate::analysis::algebra::Algebra;
 use crate::analysis::plan::{Decision, Plan};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
 use crate::explain::Status;
 use crate::fact::Wanted;
 use crate::game::{Game, Group, Move, Player, Position};
-use crate::method::Method;
-use crate::natural::Natural;
 use crate::state::Winner;
 
 /// A lost position with more moves than this gets no list of replies.

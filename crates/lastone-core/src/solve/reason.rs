@@ -1,16 +1,17 @@
 //! The reason for an answer, in a sentence or two.
 
+use lastone_base::budget::Budget;
+use lastone_base::method::Method;
+use lastone_base::natural::brief;
+use lastone_base::phrase::{counted, listed};
+
 use crate::analysis::Analysis;
 use crate::analysis::algebra::Algebra;
 use crate::analysis::plan::{Decision, Plan};
 use crate::analysis::shape::Shape;
 use crate::analysis::sum::Sum;
-use crate::budget::Budget;
 use crate::game::Position;
-use crate::method::Method;
-use crate::natural::brief;
 use crate::pattern::words;
-use crate::phrase::{counted, listed};
 
 /// The values of more heaps than this are not spelled out.
 const MOST_SHOWN: usize = 8;

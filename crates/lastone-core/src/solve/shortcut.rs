@@ -1,10 +1,11 @@
 //! Many lone heaps: once a short period is proved, each takes a few nanoseconds.
 
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped};
+
 use super::Solver;
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::game::{Game, Player, Position};
-use crate::natural::{big, clamped};
 use crate::pattern::Cycle;
 
 /// A longer cycle is not copied.

@@ -1,20 +1,20 @@
 //! Who wins a position of a program, with which move, and why.
 
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::limits;
+use lastone_base::method::Method;
+use lastone_base::natural::Natural;
+use lastone_base::phrase::counted;
 use serde::Serialize;
 
 use super::{Solver, reason};
 use crate::analysis::plan::{Decision, Plan};
 use crate::analysis::programs::{Best, Ground, Worth};
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
 use crate::explain::Status;
 use crate::fact::Wanted;
 use crate::formulas::Observation;
 use crate::game::{Convention, Game};
-use crate::limits;
-use crate::method::Method;
-use crate::natural::Natural;
-use crate::phrase::counted;
 use crate::program::Verdict;
 use crate::search::Race;
 use crate::state::{Bindings, Integer, State, StateMove, Winner};

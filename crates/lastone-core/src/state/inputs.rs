@@ -3,22 +3,22 @@
 use std::collections::VecDeque;
 
 use dashu_int::{IBig, UBig};
+use lastone_base::advice::Setting;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::input::{Commas, parse_heaps};
+use lastone_base::natural::Natural;
+use lastone_base::phrase::nearest;
+use lastone_base::phrase::{counted, listed};
 use serde::Serialize;
 
 use super::text::Written;
 use super::value::Value;
 use super::{Instance, Part, Start, State, text};
-use crate::advice::Setting;
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
 use crate::expr::{Datum, Name, Role, Sort};
 use crate::game::{Game, Position};
-use crate::input::{Commas, parse_heaps};
-use crate::natural::Natural;
-use crate::phrase::{counted, listed};
 use crate::program::play::{Copies, abridged, held_as};
 use crate::program::{Program, Variable};
-use crate::rules::names::nearest;
 
 /// Something that a position gives, or may give.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -11,13 +11,13 @@ use std::sync::Arc;
 use dashu_int::UBig;
 pub use inputs::{Input, InputKind};
 use itertools::Itertools;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
 pub use moves::StateMove;
 use serde::Serialize;
 pub use text::Written;
 pub use value::{Bindings, Integer, Value};
 
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
 use crate::expr::{Datum, Scope};
 use crate::game::{Convention, Game, Group, Position};
 use crate::program::play::Copies;

@@ -5,14 +5,14 @@ use std::fmt;
 use dashu_int::{IBig, UBig};
 use foldhash::HashSet;
 use itertools::Itertools;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{brief, small};
 use serde::Serialize;
 
 use super::{Bindings, Instance, Integer, Part, State};
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Result;
 use crate::expr::Datum;
 use crate::game::Move;
-use crate::natural::{brief, small};
 use crate::program::Operation;
 use crate::program::play::{Copies, Play, abridged};
 use crate::rules::Turn;
@@ -211,7 +211,7 @@ impl State {
     pub(crate) fn bytes(&self) -> u64 {
         let bytes = |part: &Part| match part {
             Part::Program(_, rows) => bytes_of(rows),
-            Part::Heaps(group) => group.heaps.iter().map(|heap| 4 * crate::natural::weight(heap)).sum(),
+            Part::Heaps(group) => group.heaps.iter().map(|heap| 4 * lastone_base::natural::weight(heap)).sum(),
         };
         self.parts.iter().map(bytes).sum()
     }

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use dashu_int::IBig;
 use itertools::Itertools;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::input::{self, Commas, Number, Numbers};
 
 use super::value::{Integer, Value};
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
-use crate::input::{self, Commas, Number, Numbers};
 
 /// A [`Value`] as it was written. A string of digits, such as `"0100"`, may be a number but is refused as a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,7 +52,6 @@ impl Number for Written {
         Ok(Self { value: Value::Number(Integer(value)), digits: string.and_then(several_digits).map(Box::from) })
     }
 
-    #[cfg(feature = "records")]
     fn count(&self) -> Option<u64> {
         self.value.as_number()?.count()
     }
@@ -71,7 +70,6 @@ impl Number for Integer {
         Ok(Self(value))
     }
 
-    #[cfg(feature = "records")]
     fn count(&self) -> Option<u64> {
         (&self.0).try_into().ok()
     }

@@ -5,14 +5,14 @@ use std::str::FromStr;
 
 use dashu_int::IBig;
 use itertools::Itertools;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::input::Commas;
+use lastone_base::natural::Natural;
 use serde::{Serialize, Serializer};
 
 use super::Written;
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
 use crate::expr::Datum;
-use crate::input::Commas;
-use crate::natural::Natural;
 
 /// A whole number of any size and sign: a `given`, a gain or a lead. It serialises as a decimal string.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use lastone_base::advice::Setting;
+use lastone_base::error::{Error, Result};
+use lastone_base::limits::{SURVEY_GAMES, SURVEY_SET_SIZE};
 use smallvec::SmallVec;
 
-use crate::advice::Setting;
-use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::limits::{SURVEY_GAMES, SURVEY_SET_SIZE};
 use crate::rules::ranges::write_runs;
 
 #[derive(Clone, Debug)]

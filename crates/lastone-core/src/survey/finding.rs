@@ -1,11 +1,11 @@
 //! What a survey keeps of each game.
 
+use lastone_base::error::Error;
+use lastone_base::natural::Natural;
 use serde::{Deserialize, Serialize};
 
 use super::history::{Cycles, Repeat};
-use crate::error::Error;
 use crate::explain::{Explanation, Pattern, Status};
-use crate::natural::Natural;
 use crate::quotient::QuotientSummary;
 
 /// The patterns of one game of a survey, as in its [`Explanation`].

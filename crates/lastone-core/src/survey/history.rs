@@ -3,8 +3,8 @@
 //! With largest amount M, the last M values decide all later ones. So if they also stood p heaps earlier, p is a
 //! period, and the first such p is the least. The same holds of the outcomes alone.
 
-use crate::budget::Lease;
-use crate::error::Result;
+use lastone_base::budget::Lease;
+use lastone_base::error::Result;
 
 /// The seven binary digits of a Grundy value, and the outcomes.
 pub(super) const PLANES: usize = 8;

@@ -6,10 +6,11 @@
 
 use std::ops::{BitAnd, BitOr, Not, Shl};
 
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_kernels::isa::Isa;
+
 use super::history::{Cycles, History, OUTCOMES, PLANES};
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::values::isa::Isa;
 
 /// Enough vectors side by side that no step waits for the one before it.
 const LANES: usize = 32;

@@ -16,15 +16,15 @@ use std::ops::Range;
 use family::SurveyFamily;
 pub use finding::Finding;
 use history::Cycles;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::natural::Natural;
+use lastone_kernels::isa::Isa;
 pub use records::{Longest, SurveyRecords};
 pub use shard::Shard;
 
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
 use crate::explain::ExplainOptions;
 use crate::game::Game;
-use crate::natural::Natural;
-use crate::values::isa::Isa;
 
 /// Small subtraction games that a thread takes at once: enough that its lanes are seldom idle.
 const BATCH_FOR_RECORDS: u64 = 1 << 14;
@@ -213,7 +213,7 @@ impl Survey {
 impl fmt::Display for Survey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.family, if self.misere { ", misere" } else { "" })?;
-        self.to.iter().try_for_each(|to| write!(f, ", to {}", crate::natural::brief(&to.0)))?;
+        self.to.iter().try_for_each(|to| write!(f, ", to {}", lastone_base::natural::brief(&to.0)))?;
         self.effort.iter().try_for_each(|steps| write!(f, ", effort {steps}"))
     }
 }

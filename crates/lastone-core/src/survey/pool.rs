@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result};
 
 /// How often the calling thread looks for a cancellation while it waits.
 const TICK: Duration = Duration::from_millis(20);

@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
+use lastone_base::limits::SURVEY_LISTED;
+use lastone_base::natural::Natural;
 use serde::{Deserialize, Serialize};
 
 use super::finding::{Finding, decimal};
 use crate::explain::Status;
-use crate::limits::SURVEY_LISTED;
-use crate::natural::Natural;
 use crate::quotient::QuotientSummary;
 
 /// The longest proved periods and preperiods among some games. The default covers no game.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, excerpt};
+use lastone_base::error::{Error, Result, excerpt};
 
 /// One of the parts that a family is dealt into, written `3/8` and counted from 1. The default is `1/1`.
 ///

@@ -1,8 +1,8 @@
+use lastone_base::limits::SURVEY_LISTED;
 use proptest::prelude::*;
 
 use super::*;
 use crate::explain::Status;
-use crate::limits::SURVEY_LISTED;
 
 fn findings(survey: &Survey, skip: u64, budget: &Budget) -> Vec<Finding> {
     let mut all = Vec::new();
@@ -38,7 +38,7 @@ fn sets(bits: u32) -> impl Strategy<Value = Vec<u64>> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::seeded(8))]
+    #![proptest_config(lastone_base::seeded::seeded(8))]
 
     #[test]
     #[ignore = "slow unless optimised"]
@@ -64,7 +64,7 @@ proptest! {
 fn a_survey_says_what_explain_says() {
     let usual = ExplainOptions::default;
     let of = |largest, size| Survey::subtraction(largest, size).unwrap();
-    for (survey, options) in crate::seeded::sampled([
+    for (survey, options) in lastone_base::seeded::sampled([
         (of(1, None), usual()),
         (of(11, None), usual()),
         (of(10, None).misere(), usual()),

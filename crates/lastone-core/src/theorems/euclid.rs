@@ -1,14 +1,14 @@
 //! Euclid's game: take a multiple of the smaller heap from the larger.
 
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::weight;
 
 use super::wythoff::golden;
-use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
 use crate::count::Census;
-use crate::error::Result;
 use crate::fact::{Strategy, Theorem, Wanted, Winning};
-use crate::natural::weight;
 use crate::rules::generate::Step;
 use crate::rules::{Coupling, Rules, Turn};
 

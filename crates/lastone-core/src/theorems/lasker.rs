@@ -2,15 +2,15 @@
 
 use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, bytes_outside, weight};
+use lastone_kernels::code::{Code, Digit};
 
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
 use crate::fact::{HeapFact, Theorem};
-use crate::natural::{big, bytes_outside, weight};
 use crate::pattern::periodic::Periodic;
 use crate::pattern::{Cycle, Period, Proved};
 use crate::rules::Moves;
-use crate::rules::code::{Code, Digit};
 use crate::values::tape::Tape;
 use crate::values::{Band, Scale, Values};
 

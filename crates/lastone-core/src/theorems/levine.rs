@@ -2,12 +2,12 @@
 
 use dashu_base::DivRem;
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{brief, small, weight};
 
-use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
-use crate::error::Result;
 use crate::fact::{HeapFact, Theorem};
-use crate::natural::{brief, small, weight};
 use crate::pattern::Period;
 use crate::rules::Moves;
 use crate::rules::expr::{Op, Var};

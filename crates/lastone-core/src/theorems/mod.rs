@@ -13,8 +13,9 @@ mod staircase;
 mod stairs;
 mod wythoff;
 
-use crate::budget::Budget;
-use crate::error::Result;
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+
 use crate::fact::{HeapFact, Strategy};
 use crate::rules::{Moves, Rules};
 

@@ -4,12 +4,12 @@ use dashu_base::BitTest;
 use dashu_int::UBig;
 use foldhash::HashMap;
 use itertools::Itertools;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::weight;
 
-use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
-use crate::error::Result;
 use crate::fact::{Strategy, Theorem, Wanted, Winning};
-use crate::natural::weight;
 use crate::rules::generate::Step;
 use crate::rules::{Coupling, Rules, Turn};
 

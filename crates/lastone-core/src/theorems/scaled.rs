@@ -1,12 +1,12 @@
 //! Large amounts with a common factor: the same game as with the amounts divided by it, played on bundles.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, brief, small};
 
-use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
-use crate::error::Result;
 use crate::fact::{HeapFact, Theorem};
-use crate::natural::{big, brief, small};
 use crate::pattern::hunt::PeriodHunt;
 use crate::pattern::periodic::Periodic;
 use crate::pattern::proof::Proof;

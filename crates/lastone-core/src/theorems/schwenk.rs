@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, brief, bytes_outside, small, weight};
 
-use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
 use crate::count::Census;
-use crate::error::Result;
 use crate::fact::{Need, Strategy, Theorem, Wanted, Winning};
-use crate::natural::{big, brief, bytes_outside, small, weight};
 use crate::rules::expr::{Op, Var};
 use crate::rules::generate::{Step, counting};
 use crate::rules::menu::Menu;

@@ -1,14 +1,14 @@
 //! Staircase Nim, in normal play: Nim on every second heap.
 
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::weight;
 
-use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
 use crate::count::Census;
 use crate::count::tuples::Tuples;
-use crate::error::Result;
 use crate::fact::{Strategy, Theorem, Wanted, Winning};
-use crate::natural::weight;
 use crate::rules::generate::step_down;
 use crate::rules::{Coupling, Rules, Turn};
 use crate::values::Band;

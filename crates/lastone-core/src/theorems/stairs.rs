@@ -3,12 +3,12 @@
 //! That covers Nim, one range of amounts, `even`, and any set that has 1 to q − 1 and no multiple of q.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, brief, small};
 
-use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
-use crate::error::Result;
 use crate::fact::{HeapFact, Theorem};
-use crate::natural::{big, brief, small};
 use crate::pattern::Period;
 use crate::rules::amounts::{Amounts, Repetition, Term};
 use crate::rules::menu::Menu;

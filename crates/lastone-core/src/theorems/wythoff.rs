@@ -2,13 +2,13 @@
 
 use dashu_base::SquareRoot;
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, small, weight};
 
-use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
 use crate::count::Census;
-use crate::error::Result;
 use crate::fact::{Strategy, Theorem, Wanted, Winning};
-use crate::natural::{big, small, weight};
 use crate::rules::expr::{Expr, Var};
 use crate::rules::generate::Step;
 use crate::rules::{Rules, Turn};

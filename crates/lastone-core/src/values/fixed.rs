@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::budget::{Budget, Lease};
-use crate::error::Result;
-use crate::natural::{big, clamped};
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped};
+
 use crate::rules::Turn;
 use crate::rules::amounts::Amounts;
 use crate::rules::menu::Menu;

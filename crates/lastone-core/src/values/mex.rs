@@ -3,15 +3,16 @@
 //! Wide ranges of amounts go through a running mex, so that they cost no more than two single amounts. Stretches of
 //! heaps under a fixed set go to [`Layers`] wherever that is cheaper.
 
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Result;
+use lastone_kernels::isa::Isa;
+use lastone_kernels::layers::Layers;
+use lastone_kernels::store::{Cell, Store, each_width};
+use lastone_kernels::tally::Tally;
+
 use super::Scale;
 use super::fixed::AmountList;
-use super::isa::Isa;
-use super::layers::Layers;
-use super::store::{Cell, Store, each_width};
-use super::tally::Tally;
 use super::varying::{self, Part, Varying};
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Result;
 use crate::rules::Moves;
 
 /// A run of this many amounts is cheaper as a window.

@@ -2,8 +2,8 @@
 //!
 //! | Rules | Wanted | Kernel |
 //! |---|---|---|
-//! | a code, or a split beside constant amounts | Grundy values | [`split`] |
-//! | a fixed set of amounts, while its values are few | Grundy values | [`layers`], which [`mex`] calls |
+//! | a code, or a split beside constant amounts | Grundy values | [`split`](lastone_kernels::split) |
+//! | a fixed set of amounts, while its values are few | Grundy values | [`layers`](lastone_kernels::layers), which [`mex`] calls |
 //! | any other moves on one heap | Grundy values, or misère outcomes | [`mex`] |
 //! | a fixed set of amounts | outcomes | [`outcomes`] |
 //! | few sizes can be reached | Grundy values | [`search::heaps`](crate::search::heaps) |
@@ -12,18 +12,10 @@
 //!
 //! A [`tape::Tape`] holds what one of the first four has computed, and [`Values`] is how the questions read it.
 
-mod bits;
 mod fixed;
 pub(crate) mod grid;
-pub(crate) mod isa;
-mod lanes;
-mod layers;
 mod mex;
 pub(crate) mod outcomes;
-mod shifts;
-pub(crate) mod split;
-pub(crate) mod store;
-mod tally;
 pub(crate) mod tape;
 #[cfg(test)]
 mod tests;
@@ -31,9 +23,8 @@ pub(crate) mod turns;
 mod varying;
 
 use dashu_int::UBig;
-
-use crate::budget::Meter;
-use crate::error::Result;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 
 /// What the value of a heap stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +65,7 @@ pub(crate) trait Values: Send + Sync {
         while below > *low
             && let Some(heap) = self.last_candidate(value, low, &(below - 1u8), meter)?
         {
-            meter.spend(crate::natural::weight(&heap))?;
+            meter.spend(lastone_base::natural::weight(&heap))?;
             count += u8::from(self.value(&heap, meter)? == *value);
             below = heap;
         }

@@ -1,17 +1,17 @@
 //! The values of the heaps 0, 1, 2 and so on, with the kernel that computes more of them.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped, small};
+use lastone_kernels::bits::Bits;
+use lastone_kernels::isa::Isa;
+use lastone_kernels::split::SplitEngine;
+use lastone_kernels::store::{Cell, Store, each_width};
 
-use super::bits::Bits;
-use super::isa::Isa;
 use super::mex::MexKernel;
 use super::outcomes::OutcomeKernel;
-use super::split::SplitEngine;
-use super::store::{Cell, Store, each_width};
 use super::{Band, Scale, Values};
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
-use crate::natural::{big, clamped, small};
 use crate::rules::Moves;
 
 pub(crate) struct Tape {

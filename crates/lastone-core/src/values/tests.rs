@@ -1,15 +1,27 @@
 //! Holds the kernels for fixed sets to their plain twins, on every instruction set.
 
+use lastone_kernels::isa::Isa;
+
+use lastone_kernels::store::Store;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::Scale;
-use super::isa::Isa;
-use super::layers::tests::plain_values;
-use super::store::Store;
 use super::tape::Tape;
 use crate::Budget;
 use crate::rules::parse;
+
+fn plain_values(amounts: &[u64], len: u64) -> Vec<u32> {
+    let mut values: Vec<u32> = Vec::new();
+    for heap in 0..len as usize {
+        let mut reached = vec![false; amounts.len() + 1];
+        for rest in amounts.iter().filter_map(|amount| heap.checked_sub(*amount as usize)) {
+            reached[values[rest] as usize] = true;
+        }
+        values.push(reached.iter().take_while(|reached| **reached).count() as u32);
+    }
+    values
+}
 
 fn plain_outcomes(amounts: &[u64], misere: bool, len: u64) -> Vec<u32> {
     let mut wins: Vec<u32> =
@@ -48,7 +60,7 @@ fn check_all_scales(rules: &str, amounts: &[u64], len: u64) {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::seeded(10))]
+    #![proptest_config(lastone_base::seeded::seeded(10))]
 
     #[test]
     fn constant_amounts(ranges in vec((prop_oneof![1..70u64, 60..600u64, 500..3000u64], prop_oneof![9 => Just(0), 1 => 0..40u64]), 1..12)) {
@@ -67,11 +79,11 @@ fn values_outgrow_the_layers_and_a_byte() {
 
 #[test]
 fn families_pass_from_shifts_to_the_sieve() {
-    let len = crate::seeded::scaled(140_000).min(700_000) as u64;
+    let len = lastone_base::seeded::scaled(140_000).min(700_000) as u64;
     check_all_scales("squares", &(1..900).map(|side| side * side).collect::<Vec<_>>(), len);
     check_all_scales(
         "primes",
-        &(2..len / 4).filter(|&number| crate::primes::is_prime(number)).collect::<Vec<_>>(),
+        &(2..len / 4).filter(|&number| lastone_base::primes::is_prime(number)).collect::<Vec<_>>(),
         len / 4,
     );
 }

@@ -1,10 +1,10 @@
 //! Outcomes of one heap under rules with memory or two sides: a table over the heap and the whole state of the turn.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::{big, clamped};
 
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::{Error, Result};
-use crate::natural::{big, clamped};
 use crate::rules::expr::Var;
 use crate::rules::menu::Menu;
 use crate::rules::{Rules, Turn};

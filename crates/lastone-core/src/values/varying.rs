@@ -1,10 +1,11 @@
 //! Lists the amounts of one heap after another, where they depend on the heap.
 
-use crate::budget::{Lease, Meter};
-use crate::error::Result;
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::big;
+
 use crate::expr::compile::{Compiler, Fault, NumberCode, Registers};
 use crate::expr::{Expr, Var};
-use crate::natural::big;
 use crate::rules::Turn;
 use crate::rules::amounts::Amounts;
 use crate::rules::menu::Menu;

@@ -6,11 +6,9 @@ mod model;
 mod patterns;
 mod positions;
 mod random;
-#[path = "../../src/seeded.rs"]
-mod seeded;
 
+use lastone_base::seeded::{self, scaled, seeded};
 use lastone_core::{Game, Natural};
-use seeded::{scaled, seeded};
 
 /// Parses the model's text, and checks on the way that the normal form reads back as itself.
 fn game_of(rules: &model::Rules) -> Game {

@@ -4,12 +4,12 @@ mod splits;
 mod takes;
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::weight;
 
 use crate::analysis::heaps::HeapValues;
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Result;
 use crate::fact::{Wanted, Winning};
-use crate::natural::weight;
 use crate::pattern::Cycle;
 use crate::rules::generate::Step;
 

@@ -1,11 +1,11 @@
 //! The moves of a code. Under a proved period, the parts of one lap stand for those of all the others.
 
 use dashu_int::UBig;
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped};
+use lastone_kernels::code::Code;
 
 use super::{Adding, Finder, Target};
-use crate::error::Result;
-use crate::natural::{big, clamped};
-use crate::rules::code::Code;
 use crate::rules::generate::counting;
 
 /// Ways to split a heap in two: the first few smaller parts, and how many there are.

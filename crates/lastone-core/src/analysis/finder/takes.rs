@@ -1,11 +1,11 @@
 //! Plain takes. The legal amounts and the heaps with the wanted value leapfrog each other, so neither is listed.
 
 use dashu_int::UBig;
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped, weight};
 
 use super::{Finder, Target};
-use crate::error::Result;
 use crate::fact::Wanted;
-use crate::natural::{big, clamped, weight};
 use crate::rules::Turn;
 use crate::rules::amounts::Amounts;
 use crate::rules::menu::Menu;

@@ -1,16 +1,16 @@
 //! Chooses how the values reach the heaps of a question.
 
 use dashu_int::UBig;
+use lastone_base::advice::Shortage;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::method::Method;
+use lastone_base::natural::{big, brief, clamped};
 
 use super::stretches::Stretches;
 use super::windows::Windows;
 use super::{HeapValues, Stretch, WayToValues};
-use crate::advice::Shortage;
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
 use crate::fact::FARTHEST;
-use crate::method::Method;
-use crate::natural::{big, brief, clamped};
 use crate::pattern::hunt::{FIRST_LOOK, PeriodHunt};
 use crate::pattern::periodic::Periodic;
 use crate::pattern::proof::Proof;

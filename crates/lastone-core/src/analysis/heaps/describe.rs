@@ -1,8 +1,9 @@
 //! Says where the values come from.
 
+use lastone_base::natural::brief;
+
 use super::{HeapValues, WayToValues};
 use crate::fact::Theorem;
-use crate::natural::brief;
 use crate::pattern::Cycle;
 use crate::pattern::proof::Proof;
 use crate::values::Scale;

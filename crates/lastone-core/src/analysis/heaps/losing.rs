@@ -1,11 +1,11 @@
 //! The lone heaps that lose: their period, their stretches, their number and their sum.
 
 use dashu_int::UBig;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped, weight};
 
 use super::{HeapValues, WayToValues};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::natural::{big, clamped, weight};
 use crate::pattern::{Cycle, Period, words};
 use crate::rules::ranges::Run;
 use crate::values::Scale;

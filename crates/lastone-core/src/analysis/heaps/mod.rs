@@ -10,15 +10,15 @@ pub(crate) mod stretches;
 mod windows;
 
 use dashu_int::UBig;
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_base::method::Method;
+use lastone_base::natural::{big, clamped};
 pub(crate) use losing::LosingHeaps;
 
 use self::stretches::Stretches;
 use self::windows::Windows;
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::fact::HeapFact;
-use crate::method::Method;
-use crate::natural::{big, clamped};
 use crate::pattern::hunt::PeriodHunt;
 use crate::pattern::periodic::Periodic;
 use crate::pattern::proof::Proof;

@@ -1,14 +1,15 @@
 //! Looks for a proof that covers all heaps, however large.
 
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_base::natural::big;
+use lastone_kernels::isa::Isa;
+use lastone_kernels::store::Store;
+
 use super::{HeapValues, WayToValues};
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::natural::big;
 use crate::pattern::hunt::PeriodHunt;
 use crate::rules::expr::Var;
 use crate::values::Scale;
-use crate::values::isa::Isa;
-use crate::values::store::Store;
 use crate::values::tape::Tape;
 
 /// Stretches that have not repeated by this many are left alone, in a look that is only an extra.

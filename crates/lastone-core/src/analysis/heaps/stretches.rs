@@ -3,10 +3,10 @@
 use dashu_base::DivRem;
 use dashu_int::UBig;
 use foldhash::HashMap;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::big;
 
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
-use crate::natural::big;
 use crate::pattern::{self, Cycle, Period};
 use crate::rules::ranges::Ranges;
 use crate::values::Values;

@@ -1,13 +1,13 @@
 //! The rolling method: only the window below each heap that was asked about is kept, and any other is computed again.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped};
+use lastone_kernels::store::Store;
 
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Result;
-use crate::natural::{big, clamped};
 use crate::pattern::{Cycle, Proved};
 use crate::rules::Moves;
-use crate::values::store::Store;
 use crate::values::tape::Tape;
 use crate::values::{Band, Scale, Values};
 

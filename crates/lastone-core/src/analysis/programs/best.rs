@@ -1,11 +1,11 @@
 //! Finds the best moves from a state whose worth is known.
 
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::{Error, Result};
 
 use super::{Ground, Worth, beside_nim};
 use crate::analysis::Analysis;
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::{Error, Result};
 use crate::expr::Datum;
 use crate::fact::{Aim, Wanted};
 use crate::game::{Group, Move, Position};

@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::{Natural, clamped, small};
 
 use super::Worth;
 use crate::analysis::algebra::Algebra;
 use crate::analysis::shape::ignores_order;
 use crate::analysis::{Analysis, enumerate};
-use crate::budget::Budget;
 use crate::count::{Census, Losers};
-use crate::error::{Error, Result};
 use crate::expr::Sort;
 use crate::fact::{Aim, Need};
 use crate::game::{Game, Position};
-use crate::natural::{Natural, clamped, small};
 use crate::program::Verdict;
 use crate::rules::generate::counting;
 use crate::state::{Start, Value};

@@ -7,17 +7,17 @@ mod strategy;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::clamped;
 pub(super) use prover::QuotientProver;
 use strategy::ByQuotient;
 
 use super::Analysis;
 use super::plan::Plan;
 use super::shape::Shape;
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, Result};
 use crate::fact::{Games, Need, Strategy};
 use crate::game::{Game, Position};
-use crate::natural::clamped;
 use crate::quotient::{self, Catalogue, Decider, Heaps, ValuePeriod, VisitOption};
 use crate::rules::{Moves, Turn};
 

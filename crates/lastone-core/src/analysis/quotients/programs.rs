@@ -1,12 +1,12 @@
 //! Partial quotients for `heap` programs, alone or in a sum with other games.
 
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::natural::clamped;
 
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, ErrorKind, Result};
 use crate::expr::Datum;
 use crate::game::Group;
-use crate::natural::clamped;
 use crate::quotient::{Catalogue, Decider, VisitOption};
 use crate::rules::Turn;
 use crate::state::{Part, State};

@@ -2,14 +2,15 @@
 
 use std::sync::{Arc, Mutex};
 
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_kernels::code::Code;
+
 use super::{Numbering, QuotientWork, as_number};
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::explain::Explanation;
 use crate::fact::{Aim, Fact, Need, Prover};
 use crate::quotient::{self, ValuePeriod};
 use crate::rules::Moves;
-use crate::rules::code::Code;
 
 /// The steps for a quotient that no theorem could finish, or that a report can do without.
 const BRIEFLY: u64 = 1 << 27;

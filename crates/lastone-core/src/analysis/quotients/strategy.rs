@@ -2,21 +2,21 @@
 
 use dashu_int::UBig;
 use itertools::Itertools;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::weight;
+use lastone_base::phrase::listed;
+use lastone_kernels::code::Code;
 
 use super::as_number;
 use crate::analysis::finder::{Adding, Finder, Target};
-use crate::budget::{Budget, Meter};
 use crate::codegen::Draft;
 use crate::count::{Census, Losers};
-use crate::error::{Error, Result};
 use crate::explain::{Explanation, Pattern};
 use crate::fact::{Need, Strategy, Theorem, Wanted, Winning};
-use crate::natural::weight;
 use crate::pattern::{self, words};
-use crate::phrase::listed;
 use crate::quotient::{Element, IDENTITY, Quotient, ValuePeriod};
 use crate::rules::Turn;
-use crate::rules::code::Code;
 
 /// The values of more heaps than this are not spelled out.
 const MOST_SHOWN: usize = 8;
@@ -170,7 +170,7 @@ impl Strategy for ByQuotient {
     }
 
     fn annotate(&self, report: &mut Explanation) {
-        let budget = crate::budget::Budget::default();
+        let budget = lastone_base::budget::Budget::default();
         let Some((outcomes, losing)) = self.lone_heaps(&mut budget.meter()) else { return };
         // Where heaps never split, a report has said all that it can of lone heaps already.
         if report.rules.rules().splits() {

@@ -7,11 +7,11 @@ use std::collections::BTreeSet;
 
 use dashu_int::UBig;
 use foldhash::HashMap;
+use lastone_base::budget::Budget;
+use lastone_base::natural::{big, clamped};
 
 use super::{Relation, Solution};
-use crate::budget::Budget;
 use crate::game::Game;
-use crate::natural::{big, clamped};
 use crate::rules::{Rules, Turn};
 
 /// The same numbers on every run.

@@ -1,9 +1,10 @@
 //! What must not be proved.
 
+use lastone_base::advice::Shortage;
+
 use super::super::dfa::Dfa;
 use super::super::proof::Compiled;
 use super::*;
-use crate::advice::Shortage;
 
 #[test]
 fn no_changed_state_or_transition_passes() {

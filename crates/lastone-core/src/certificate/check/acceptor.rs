@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_base::UnsignedAbs;
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::Meter;
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::{clamped, weight};
 
 use crate::automata::{Affine, DigitTest, Logic};
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::natural::{clamped, weight};
 
 /// A track that no statement names.
 const SCRATCH: u32 = u32::MAX;

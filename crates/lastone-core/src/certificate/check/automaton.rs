@@ -6,13 +6,13 @@ use std::collections::BTreeSet;
 
 use dashu_int::UBig;
 use itertools::Itertools;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 
 use super::acceptor::{Acceptor, Places};
 use super::small_states::{Successors, options};
 use super::{Claim, Sequence, refuted};
 use crate::automata::{AFTER, Affine, Alteration, ListedAutomaton, ListedFold, Logic, Relation};
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::game::Game;
 
 const THEOREM: &str = "deciding with automata that play ends, and that just the other positions have a \

@@ -1,11 +1,11 @@
 //! Amounts that are all multiples of one number: the stones go in bundles, and those left over never matter.
 
 use dashu_int::UBig;
+use lastone_base::error::Result;
+use lastone_base::natural::{Natural, brief};
 
 use super::finite_amounts;
 use crate::certificate::{Claim, refuted};
-use crate::error::Result;
-use crate::natural::{Natural, brief};
 use crate::rules::amounts::Amounts;
 use crate::rules::ranges::Ranges;
 use crate::rules::{Moves, Rules};

@@ -1,13 +1,13 @@
 //! Closed forms, for which the checker tests the hypotheses on the rules, since there are too many values to list.
 
 use dashu_int::UBig;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::{Natural, big, small};
+use lastone_kernels::code::{Code, Digit};
 
-use crate::budget::Meter;
 use crate::certificate::{Claim, Sequence};
-use crate::error::Result;
-use crate::natural::{Natural, big, small};
 use crate::rules::amounts::{Amounts, Formula, Repetition, Term};
-use crate::rules::code::{Code, Digit};
 use crate::rules::menu::Menu;
 use crate::rules::{Rules, Turn};
 

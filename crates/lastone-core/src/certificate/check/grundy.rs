@@ -2,11 +2,12 @@
 
 use std::ops::BitXor;
 
-use crate::budget::{Lease, Meter};
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::clamped;
+use lastone_kernels::code::Code;
+
 use crate::certificate::refuted;
-use crate::error::Result;
-use crate::natural::clamped;
-use crate::rules::code::Code;
 use crate::rules::ranges::Ranges;
 
 /// Splits with a part up to this size are marked one by one. They reach nearly all the values that are reached.

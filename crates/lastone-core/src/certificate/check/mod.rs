@@ -13,15 +13,15 @@ mod stretches;
 pub(super) use bundles::in_bundles;
 pub(super) use closed::closed_form;
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::natural::{Natural, big, brief, clamped};
+use lastone_kernels::code::Code;
 
 use super::format::{Evidence, LOSES};
 use super::{Claim, Sequence, refuted};
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, ErrorKind, Result};
-use crate::natural::{Natural, big, brief, clamped};
 use crate::rules::Rules;
 use crate::rules::amounts::Amounts;
-use crate::rules::code::Code;
 use crate::rules::expr::Var;
 use crate::rules::ranges::Ranges;
 

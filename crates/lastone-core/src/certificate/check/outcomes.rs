@@ -2,13 +2,13 @@
 
 use dashu_int::UBig;
 use foldhash::HashMap;
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped};
 
 use super::wrong_outcome;
-use crate::budget::{Lease, Meter};
 use crate::certificate::format::LOSES;
 use crate::certificate::refuted;
-use crate::error::Result;
-use crate::natural::{big, clamped};
 use crate::rules::expr::Var;
 use crate::rules::menu::Menu;
 use crate::rules::{Rules, Turn};

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use dashu_int::UBig;
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{Natural, big, clamped};
 
 use super::{Induction, check_repeat, prime_factors};
-use crate::budget::{Lease, Meter};
 use crate::certificate::format::{LOSES, ListedQuotient};
 use crate::certificate::{Claim, Sequence, refuted};
-use crate::error::Result;
-use crate::natural::{Natural, big, clamped};
 use crate::rules::{Rules, Turn};
 
 pub(super) const THEOREM: &str = "the periodicity theorem for misère quotients";

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use dashu_int::UBig;
 use itertools::Itertools;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::{Natural, big};
 
 use crate::automata::state_of;
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::expr::Datum;
 use crate::game::Game;
-use crate::natural::{Natural, big};
 use crate::rules::Turn;
 use crate::state::{Start, State, Value};
 

@@ -1,12 +1,12 @@
 //! Checks outcomes that are listed as stretches of losing heaps, at a cost that does not grow with their length.
 
 use dashu_int::UBig;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::{brief, bytes_outside, weight};
 
 use super::{period_not_least, preperiod_not_least, prime_factors, wrong_outcome};
-use crate::budget::Meter;
 use crate::certificate::{Claim, refuted};
-use crate::error::Result;
-use crate::natural::{brief, bytes_outside, weight};
 use crate::rules::ranges::{Ranges, Run, merge};
 
 /// `losing` must be all the losing heaps below `end`, which is one window past the first period.

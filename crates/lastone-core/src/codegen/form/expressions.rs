@@ -1,11 +1,11 @@
 //! Reads the expressions and types in one line of pseudocode.
 
 use dashu_int::IBig;
+use lastone_base::error::Result;
 
 use super::read::Meanings;
 use super::typing::{self, converted, flaw, native};
 use super::{Expression, Form, Type};
-use crate::error::Result;
 
 /// From loose to tight.
 const OPERATORS: [&[&str]; 9] = [

@@ -3,13 +3,13 @@
 use std::iter::Peekable;
 
 use itertools::Itertools;
+use lastone_base::error::{Error, Result, excerpt};
 
 use super::expressions::Line;
 pub(in crate::codegen) use super::typing::flaw;
 use super::typing::{self, converted, native};
 use super::{CodeVariable, Expression, Form, Instruction, Routine, Type, Unit, tidy, walk_expressions};
 use crate::codegen::languages::Spelling;
-use crate::error::{Error, Result, excerpt};
 
 const LIBRARY: &str = include_str!("library.txt");
 

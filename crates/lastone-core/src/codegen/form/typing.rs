@@ -1,9 +1,9 @@
 //! Builds expressions: checks their types, and folds what is constant, so that generators need no special cases.
 
 use dashu_int::IBig;
+use lastone_base::error::{Error, Result};
 
 use super::{Expression, Form, Type};
-use crate::error::{Error, Result};
 
 /// A fault in a generator, never in the user's input.
 pub(in crate::codegen) fn flaw(cause: impl std::fmt::Display) -> Error {

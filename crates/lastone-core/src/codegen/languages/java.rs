@@ -1,11 +1,11 @@
 //! Java 8 and later.
 
 use itertools::Itertools;
+use lastone_base::error::{Error, Result};
 
 use super::Spelling;
 use super::print::{Binding, Dialect, Pieces};
 use crate::codegen::form::{CodeVariable, Expression, Form, Routine, Type, Unit, walk_expressions};
-use crate::error::{Error, Result};
 
 /// A method holds 65535 bytes, and no part of an expression compiles to more than 8.
 const MOST_PARTS: usize = 8000;

@@ -1,11 +1,11 @@
 //! JavaScript from 2020 on. All integers are `BigInt`s, since a `Number` is exact only to 2^53 and xors only 32 bits.
 
 use itertools::Itertools;
+use lastone_base::error::Result;
 
 use super::Spelling;
 use super::print::{Binding, Dialect, Pieces};
 use crate::codegen::form::{CodeVariable, Expression, Form, Instruction, Routine, Type, Unit, walk_expressions};
-use crate::error::Result;
 
 pub(super) struct JavaScript;
 

@@ -13,11 +13,11 @@ use std::str::FromStr;
 
 use dashu_int::IBig;
 use itertools::Itertools;
+use lastone_base::error::{Error, Result, excerpt};
 use serde::Serialize;
 
 pub(super) use self::print::{Dialect, comment_lines};
 use super::form::Type;
-use crate::error::{Error, Result, excerpt};
 
 /// A language that [`Game::code`](crate::Game::code) writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]

@@ -3,10 +3,10 @@
 use dashu_base::BitTest;
 use dashu_int::IBig;
 use itertools::Itertools;
+use lastone_base::error::Result;
 
 use super::Spelling;
 use crate::codegen::form::{CodeVariable, Expression, Form, Instruction, Routine, Type, Unit};
-use crate::error::Result;
 
 const WIDTH: usize = 96;
 

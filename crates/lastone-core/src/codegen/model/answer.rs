@@ -1,13 +1,13 @@
 //! Writes the function that the user calls, which reads what positions are worth from a table, a memo or a formula.
 
 use itertools::Itertools;
+use lastone_base::error::{Error, Result};
 
 use super::moves::{Arrival, Parts};
 use super::table::Grid;
 use super::translate::{Translator, written};
 use super::{EntryKind, Model};
 use crate::codegen::{Draft, Returns};
-use crate::error::{Error, Result};
 use crate::program::{MoveRule, Variable};
 
 /// What stands before the moves of a game with `gain` are weighed.

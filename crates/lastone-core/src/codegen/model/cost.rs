@@ -1,15 +1,15 @@
 //! States what a table or a search takes, and how far it is practical.
 
 use foldhash::HashMap;
+use lastone_base::advice::Setting;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::method::Method;
 
 use super::outline::Axis;
 use super::table::Grid;
 use super::{EntryKind, Model};
-use crate::advice::Setting;
 use crate::codegen::Draft;
-use crate::error::{Error, Result, excerpt};
 use crate::expr::{Clause, Domain, Expr, Function, Name, Op};
-use crate::method::Method;
 use crate::program::MoveRule;
 
 const PRACTICAL_BYTES: f64 = 1e9;

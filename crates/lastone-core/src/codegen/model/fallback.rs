@@ -1,13 +1,13 @@
 //! Puts a search behind a formula, for the inputs that the formula does not cover.
 
 use itertools::Itertools;
+use lastone_base::error::Result;
+use lastone_base::method::Method;
 
 use super::Model;
 use super::translate::{Translator, written};
 use crate::codegen::{Draft, Returns};
-use crate::error::Result;
 use crate::expr::Expr;
-use crate::method::Method;
 
 const WINS_BY_FORMULA: &str = "wins_by_formula";
 const MOVE_BY_FORMULA: &str = "move_by_formula";

@@ -1,15 +1,15 @@
 //! Puts one-line rules as a program: on one heap, on a few, on any number, or on a row of coins.
 
 use itertools::Itertools;
+use lastone_base::budget::Meter;
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::clamped;
 
 use super::Model;
 use super::known::{Known, by, call, minus, plus};
 use super::outline::{Axis, Outline, top_of};
 use super::takes::{HEAP, Take, test};
-use crate::budget::Meter;
-use crate::error::{Error, Result};
 use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort, Var};
-use crate::natural::clamped;
 use crate::program::{Assignment, MoveRule, Operation, Program, Variable};
 use crate::rules::{Coupling, Moves, Rules, Turn};
 use crate::score::End;

@@ -29,15 +29,15 @@ pub(super) use cost::{FARTHEST, SMALLEST_TAKE, room_for};
 use itertools::Itertools;
 use known::Known;
 pub(super) use known::implies;
+use lastone_base::advice::Setting;
+use lastone_base::error::{Error, Result};
+use lastone_base::method::Method;
 use outline::{Axis, Outline};
 use translate::Prepared;
 pub(super) use translate::{Translator, written};
 
 use super::{Draft, Returns};
-use crate::advice::Setting;
-use crate::error::{Error, Result};
 use crate::expr::{Expr, Function, Name, Role, Sort};
-use crate::method::Method;
 use crate::program::{MoveRule, Program, Verdict};
 
 /// A game as a program, and how the function takes its positions.

@@ -1,6 +1,7 @@
 //! Writes the function that fills a table, from the end of the game back to its start.
 
 use itertools::Itertools;
+use lastone_base::error::Result;
 
 use super::answer::{NO_BEST_YET, Store};
 use super::known::by;
@@ -9,7 +10,6 @@ use super::moves::new_number;
 use super::outline::{Axis, top_of};
 use super::translate::{Prepared, Translator, declared, written};
 use super::{EntryKind, Model};
-use crate::error::Result;
 use crate::expr::{Clause, Domain, Expr, Name, Op, Role, Sort};
 use crate::program::Verdict;
 use crate::rules::family::Family;

@@ -2,15 +2,15 @@
 
 use dashu_int::UBig;
 use itertools::Itertools;
+use lastone_base::error::Result;
+use lastone_base::natural::{big, clamped};
+use lastone_kernels::code::Digit;
 
 use super::known::{by, call, minus};
 use super::lower::Lowering;
-use crate::error::Result;
 use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort, Var};
-use crate::natural::{big, clamped};
 use crate::rules::Moves;
 use crate::rules::amounts::{Formula, Term};
-use crate::rules::code::Digit;
 use crate::rules::family::Family;
 
 /// A move on the heap `n`, in the variables of one-line rules.

@@ -1,11 +1,12 @@
 //! Code for the operations whose value is a list.
 
+use lastone_base::budget::Meter;
+use lastone_base::limits;
+use lastone_base::natural::big;
+use lastone_base::primes::prime_factors;
+
 use super::{Compiler, Fault, ListCode, ListSpan, NumberCode, Registers};
-use crate::budget::Meter;
 use crate::expr::{Expr, Function};
-use crate::limits;
-use crate::natural::big;
-use crate::primes::prime_factors;
 
 /// The two ends of a slice.
 pub(super) struct Ends(NumberCode, Option<NumberCode>);

@@ -1,7 +1,8 @@
 //! Code for `for`s and `if`s, which can stop at one way through them and go on there later.
 
+use lastone_base::budget::{Lease, Meter};
+
 use super::{Compiler, Fault, ListCode, NumberCode, Registers};
-use crate::budget::{Lease, Meter};
 use crate::expr::exact::next_partition;
 use crate::expr::{Clause, Domain, Expr, Function, Op};
 

@@ -12,13 +12,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use dashu_int::IBig;
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::{Error, Result};
+use lastone_base::limits;
 pub(crate) use loops::Loops;
 pub(crate) use warm::Warming;
 
 use super::{Datum, Expr, Name, Role, Var};
-use crate::budget::{Lease, Meter};
-use crate::error::{Error, Result};
-use crate::limits;
 
 /// Why compiled code has no value.
 #[derive(Debug)]

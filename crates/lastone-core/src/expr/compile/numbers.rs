@@ -1,10 +1,11 @@
 //! Code for the operations whose value is a number.
 
+use lastone_base::budget::Meter;
+use lastone_base::natural::big;
+use lastone_base::primes::is_prime;
+
 use super::{Compiler, Fault, ListCode, ListSpan, NumberCode, Registers};
-use crate::budget::Meter;
 use crate::expr::{Expr, Function, Op};
-use crate::natural::big;
-use crate::primes::is_prime;
 use crate::rules::family::Family;
 
 type Word = Result<i64, Fault>;

@@ -1,10 +1,10 @@
 //! A formula of one-line rules, which is compiled once it has been used often enough to repay that.
 
 use dashu_int::IBig;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 
 use super::{Compiler, NumberCode, Registers};
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::expr::{Expr, Scope, Var};
 
 const COLD_USES: u8 = 16;

@@ -7,9 +7,10 @@ mod splits;
 mod takes;
 mod vectors;
 
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+
 use super::{MoveRule, Operation, Program, Verdict};
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Scope, Sort, Var};
 use crate::rules::{Moves, Rules};
 

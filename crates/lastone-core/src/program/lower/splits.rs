@@ -1,12 +1,13 @@
 //! Recognises moves that split a heap in two anywhere, and makes a code of them.
 
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
+use lastone_base::natural::small;
+use lastone_kernels::code::{Code, Digit};
+
 use super::{LoneMove, N};
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::expr::{Domain, Expr, Op, Var};
-use crate::natural::small;
 use crate::rules::amounts::Amounts;
-use crate::rules::code::{Code, Digit};
 use crate::rules::{Moves, normalise};
 
 /// No code is made with more digits.

@@ -1,11 +1,11 @@
 //! Recognises moves that take constants, or multiples of one `k`, from several heaps.
 
 use dashu_int::IBig;
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 
 use super::splits::linear;
 use super::{K, all_of, flattened, is_implied};
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::expr::{Domain, Expr, Name, Op, Role};
 use crate::program::{MoveRule, Operation, Program};
 use crate::rules::vectors::Vector;

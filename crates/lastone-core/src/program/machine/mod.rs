@@ -6,13 +6,13 @@ mod store;
 
 use std::sync::Arc;
 
+use lastone_base::budget::Meter;
+use lastone_base::error::Result;
 use layout::BitLayout;
 use moves::CompiledMove;
 use store::StateStore;
 
 use super::{Program, Verdict};
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::expr::compile::{Compiler, Fault, ListSpan, NumberCode, Registers};
 use crate::expr::{Datum, Scope, Sort};
 use crate::search::{Arena, Halt, Listing, Node};

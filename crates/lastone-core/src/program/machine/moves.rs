@@ -1,7 +1,8 @@
 //! The compiled changes of a move.
 
+use lastone_base::budget::Meter;
+
 use super::layout::{BitLayout, Field, Packing, bits_of, mask};
-use crate::budget::Meter;
 use crate::expr::compile::{Compiler, Fault, ListCode, ListSpan, Loops, NumberCode, Registers};
 use crate::expr::{Expr, Function, Op, Sort};
 use crate::program::{MoveRule, Operation, Program};

@@ -1,8 +1,9 @@
 //! States as nodes: packed in the node itself, or else written as bytes and numbered.
 
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Result;
+
 use super::layout::{BitLayout, Field, Packing, bits_of, mask};
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Result;
 use crate::expr::Sort;
 use crate::expr::compile::Registers;
 use crate::search::Node;

@@ -1,9 +1,10 @@
 //! Reads take-and-break codes: `0.77`, `.77`, `0x0.28`, `0.[3]`, `4!.0`.
 
-use crate::error::{Result, excerpt};
+use lastone_base::error::{Result, excerpt};
+use lastone_base::input::literal;
+use lastone_kernels::code::{Code, Digit};
+
 use crate::expr::cursor::Cursor;
-use crate::input::literal;
-use crate::rules::code::{Code, Digit};
 
 /// Reads a code, if one comes next.
 pub(super) fn code(cursor: &mut Cursor) -> Result<Option<Code>> {

@@ -1,7 +1,8 @@
 //! Reads the formulas of one-line rules.
 
+use lastone_base::error::Result;
+
 use super::known_words;
-use crate::error::Result;
 use crate::expr::check::Checker;
 use crate::expr::cursor::Cursor;
 use crate::expr::syntax::{self, Syntax};

@@ -7,16 +7,18 @@ mod spellings;
 #[cfg(test)]
 mod tests;
 
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::input::typography;
+use lastone_base::limits;
+use lastone_base::phrase::nearest;
+
 use super::family::Family;
 use super::{Moves, Rules, names};
-use crate::budget::Budget;
-use crate::error::{Error, Result, excerpt};
 use crate::expr::cursor::Cursor;
 use crate::expr::syntax::AFTER_AN_AMOUNT;
 use crate::expr::{Name, Role, Var};
 use crate::game::Game;
-use crate::input::typography;
-use crate::limits;
 use crate::program::parse::{declaration, is_program, program_and_warnings, separated, without_comments};
 
 const MISERE: [&str; 3] = ["misere", "misère", "misÈre"];
@@ -139,9 +141,9 @@ fn named_or_moves(cursor: &mut Cursor, budget: &Budget) -> Result<Rules> {
     main.map(|main| Rules { main, ..Rules::default() }).map_err(|error| {
         let games =
             names::named_games().iter().map(|game| game.name).chain(crate::shelf().iter().map(|game| game.name));
-        let likeness_to_a_word = names::nearest(head, known_words()).map_or(0.0, |(_, likeness)| likeness);
+        let likeness_to_a_word = nearest(head, known_words()).map_or(0.0, |(_, likeness)| likeness);
         let starts_well = known_words().any(|word| word == first_word) || first_word == "moore";
-        match names::nearest(head, games) {
+        match nearest(head, games) {
             Some((name, likeness))
                 if may_be_name
                     && likeness > likeness_to_a_word

@@ -1,15 +1,15 @@
 //! Reads one player's moves.
 
 use dashu_int::{IBig, UBig};
+use lastone_base::error::{ErrorKind, Result, excerpt};
+use lastone_base::natural::clamped;
+use lastone_kernels::code::{Code, Digit};
 
 use super::code::code;
 use super::formula::{amounts, condition, quantity};
 use super::spellings::{self, Progression};
-use crate::error::{ErrorKind, Result, excerpt};
 use crate::expr::cursor::Cursor;
-use crate::natural::clamped;
 use crate::rules::amounts::{Amounts, Formula, Term};
-use crate::rules::code::{Code, Digit};
 use crate::rules::expr::{Expr, Var};
 use crate::rules::family::Family;
 use crate::rules::ranges::Ranges;

@@ -1,12 +1,12 @@
 //! Ways that books and problem statements have of writing rules, and the ones among them that could be misread.
 
 use dashu_int::UBig;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::input::literal::count_digits;
 
 use super::formula::quantity;
-use crate::error::{Error, Result, excerpt};
 use crate::expr::cursor::Cursor;
 use crate::expr::{Expr, Var};
-use crate::input::literal::count_digits;
 use crate::rules::ranges::Ranges;
 
 /// `2,4,...,20` is written out, so it has a limit of its own.
@@ -81,7 +81,7 @@ pub(super) fn after_dots(cursor: &mut Cursor, start: usize, before: &[Ranges]) -
         let error = cursor.error_since(start, format!("the dots stand for more than {LONGEST_PROGRESSION} amounts"));
         return Err(error.with_help("write a range and a condition, as in `2..10^6 where k%2==0`"));
     }
-    cursor.lease.grow(4 * steps * (crate::natural::bytes_outside(&(first + &step * steps)) + 32))?;
+    cursor.lease.grow(4 * steps * (lastone_base::natural::bytes_outside(&(first + &step * steps)) + 32))?;
     Ok(Progression::Amounts(Ranges::new(
         (0..=steps).map(|index| first + &step * index).map(|it| (it.clone(), it)).collect(),
         None,

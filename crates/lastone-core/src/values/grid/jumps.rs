@@ -1,11 +1,11 @@
 //! The moves that form no line. They mark single cells, in as many rows ahead as they can reach.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Lease, Meter};
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::{big, clamped};
 
 use super::{Frame, bits_from, is_within, zero_bits};
-use crate::budget::{Lease, Meter};
-use crate::error::{Error, Result};
-use crate::natural::{big, clamped};
 use crate::rules::expr::{Scope, Var};
 use crate::rules::generate::counting;
 use crate::rules::vectors::Vector;

@@ -1,8 +1,9 @@
 //! The moves that take any multiple of one direction. Once a position loses, all further ones on its line win.
 
+use lastone_base::budget::Lease;
+use lastone_base::error::Result;
+
 use super::{Frame, bits_from, zero_bits};
-use crate::budget::Lease;
-use crate::error::Result;
 
 /// A bit for each line in one direction, set once the line has a losing position.
 ///

@@ -10,11 +10,11 @@ mod sweep;
 mod tests;
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::Result;
+use lastone_base::natural::clamped;
 
 pub(crate) use self::sweep::Sweep;
-use crate::budget::{Budget, Lease};
-use crate::error::Result;
-use crate::natural::clamped;
 use crate::rules::vectors::Vector;
 
 /// The losing positions in a box.

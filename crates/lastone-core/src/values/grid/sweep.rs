@@ -1,13 +1,13 @@
 //! Finds the losing positions in rising order, leaping over those that are marked as won.
 
 use dashu_int::{IBig, UBig};
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::{Error, Result};
+use lastone_base::natural::clamped;
 
 use super::jumps::Jumps;
 use super::line::GridLines;
 use super::{Frame, is_within};
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::{Error, Result};
-use crate::natural::clamped;
 use crate::rules::expr::{Expr, Op, Var};
 use crate::rules::vectors::Vector;
 

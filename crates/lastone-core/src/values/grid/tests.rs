@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use lastone_base::natural::big;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::natural::big;
 use crate::rules::parse;
 
 /// Takes `k * factor + constant` from each heap, for each `k` that `every` divides.
@@ -56,7 +56,7 @@ fn games(corner: impl Strategy<Value = Vec<u64>>) -> impl Strategy<Value = (Vec<
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::seeded(30))]
+    #![proptest_config(lastone_base::seeded::seeded(30))]
 
     #[test]
     fn any_vectors_match_a_plain_table(

@@ -11,13 +11,14 @@
 pub(crate) mod runs;
 mod sieve;
 
+use lastone_base::budget::Budget;
+use lastone_base::error::Result;
+use lastone_kernels::bits::Bits;
+use lastone_kernels::isa::Isa;
+use lastone_kernels::shifts::Shifts;
+
 use self::sieve::Sieve;
-use super::bits::Bits;
 use super::fixed::AmountList;
-use super::isa::Isa;
-use super::shifts::Shifts;
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::rules::amounts::{Amounts, Term};
 use crate::rules::ranges::Run;
 

@@ -1,10 +1,10 @@
 //! Outcomes as stretches of losing heaps, whose cost does not grow with the size of the amounts.
 
 use dashu_int::UBig;
+use lastone_base::budget::{Budget, Lease, Meter};
+use lastone_base::error::Result;
+use lastone_base::natural::{bytes_outside, weight};
 
-use crate::budget::{Budget, Lease, Meter};
-use crate::error::Result;
-use crate::natural::{bytes_outside, weight};
 use crate::rules::ranges::{Ranges, Run};
 
 pub(crate) struct LosingRuns {

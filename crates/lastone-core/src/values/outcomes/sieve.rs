@@ -2,10 +2,11 @@
 //!
 //! The marks are bytes in a stretch that stays in the cache.
 
+use lastone_base::budget::{Budget, Lease};
+use lastone_base::error::Result;
+use lastone_kernels::bits::Bits;
+
 use super::STRETCH;
-use crate::budget::{Budget, Lease};
-use crate::error::Result;
-use crate::values::bits::Bits;
 
 type Marks = [u8; STRETCH as usize];
 
