@@ -2,7 +2,7 @@
 //! search agrees with every other method on it.
 #![no_main]
 
-use lastone_core::{Commas, ErrorKind, Game, Method, SolveOptions, Solver, Start};
+use lastone_core::{Commas, ErrorKind, Game, Method, SolveOptions, Solver};
 use lastone_fuzz::{budget, check_error};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -16,14 +16,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         Err(error) => assert!(matches!(error.kind(), ErrorKind::Undecided | ErrorKind::Limit), "{game}: {error}"),
     }
     let state = match game.start(position, Commas::Auto, &budget()) {
-        Ok(Start::State(state)) => state,
-        Ok(Start::Heaps(_)) => return,
+        Ok(state) => state,
         Err(error) => return check_error(&error, position),
     };
-    let [quick, plain] = [Method::Auto, Method::Search].map(|method| {
-        Solver::new(SolveOptions::default().with_method(method).with_moves(3)).solve_state(&state, &budget())
-    });
+    let [quick, plain] = [Method::Auto, Method::Search]
+        .map(|method| Solver::new(SolveOptions::default().with_method(method).with_moves(3)).solve(&state, &budget()));
     if let (Ok(quick), Ok(plain)) = (quick, plain) {
-        assert_eq!(quick.judgement.winner, plain.judgement.winner, "{game} at {state}");
+        assert_eq!(quick.winner, plain.winner, "{game} at {state}");
     }
 });

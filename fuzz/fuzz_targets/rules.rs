@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         Err(error) => assert!(matches!(error.kind(), ErrorKind::Undecided | ErrorKind::Limit), "{game}: {error}"),
     }
     let heaps = (0..game.heap_count().unwrap_or(1 + text.len() % 2)).map(|place| (text.len() + 3 * place) as u64 % 11);
-    let position = Position::new(&game, heaps).unwrap();
+    let position = game.position(heaps).unwrap();
     let [quick, plain] = [Method::Auto, Method::Search].map(|method| {
         Solver::new(SolveOptions::default().with_method(method).with_moves(3)).solve(&position, &budget())
     });

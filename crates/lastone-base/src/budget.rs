@@ -34,9 +34,12 @@ pub struct Budget {
     threads: Option<usize>,
     cancelled: Option<Arc<AtomicBool>>,
     on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    on_trace: Option<Trace>,
     /// The total to report in place of that of the current stretch of work.
     goal: Option<Option<u64>>,
 }
+
+type Trace = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// What the clones of a budget share.
 #[derive(Debug, Default)]
@@ -91,6 +94,7 @@ impl Default for Budget {
             threads: None,
             cancelled: None,
             on_progress: None,
+            on_trace: None,
             goal: None,
         }
     }
@@ -161,6 +165,38 @@ impl Budget {
     pub fn with_progress(mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         self.on_progress = Some(Arc::new(report));
         self
+    }
+
+    /// Calls `trace` with a line for each attempt at an answer: which it was, how long it ran, and why it gave up.
+    #[must_use]
+    pub fn with_trace(mut self, trace: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.on_trace = Some(Arc::new(trace));
+        self
+    }
+
+    /// Makes an `attempt`, which gives `None` if it has nothing to offer. Attempts within it are not traced.
+    #[doc(hidden)]
+    pub fn traced<T>(
+        &self,
+        name: impl fmt::Display,
+        attempt: impl FnOnce(&Self) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let Some(trace) = &self.on_trace else { return attempt(self) };
+        let start = (self.now)();
+        let result = attempt(&self.untraced());
+        let ending = match &result {
+            Ok(Some(_)) => "succeeded",
+            Ok(None) => "had nothing to offer",
+            Err(error) => error.message(),
+        };
+        trace(&format!("{name}, {:.1?}: {ending}", (self.now)().saturating_sub(start)));
+        result
+    }
+
+    /// The same budget, for many small questions that would flood the trace.
+    #[doc(hidden)]
+    pub fn untraced(&self) -> Self {
+        Self { on_trace: None, ..self.clone() }
     }
 
     /// The same budget for the next question: its timeout and its effort count from now.

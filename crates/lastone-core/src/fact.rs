@@ -4,29 +4,45 @@ use dashu_int::{IBig, UBig};
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::{Error, Result};
 use lastone_base::natural::big;
+use lastone_lang::expr::Datum;
+use lastone_lang::position::Heaps;
+use lastone_lang::program::Verdict;
+use lastone_lang::rules::HeapGame;
+use lastone_lang::rules::Turn;
+use lastone_lang::rules::generate::Step;
+use lastone_lang::ruleset::Ruleset;
 use smallvec::SmallVec;
 
 use crate::codegen::Draft;
 use crate::count::{Census, Losers};
 use crate::explain::Explanation;
-use crate::expr::Datum;
-use crate::game::{Game, Position};
 use crate::pattern::Period;
-use crate::program::Verdict;
-use crate::rules::Turn;
-use crate::rules::generate::Step;
 use crate::values::Values;
 
 /// Hours of work for the quickest kernel, so that only a proof reaches further.
 pub(crate) const FARTHEST: u64 = 1 << 42;
 
 /// The games of a position's groups, in order.
-pub(crate) type Games = SmallVec<[Game; 1]>;
+pub(crate) type Games = SmallVec<[HeapGame; 1]>;
+
+/// The games that a question is about, by their shape.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Subject {
+    Heaps(Games),
+    /// One game that has no fast form.
+    General(Ruleset),
+}
+
+impl From<&HeapGame> for Subject {
+    fn from(game: &HeapGame) -> Self {
+        Self::Heaps([game.clone()].into())
+    }
+}
 
 /// The positions that a question is about.
 #[derive(Clone)]
 pub(crate) struct Need {
-    pub games: Games,
+    pub subject: Subject,
     /// How many heaps each game has.
     pub heaps: SmallVec<[usize; 1]>,
     /// No heap is larger. A report may be of all heaps.
@@ -47,31 +63,33 @@ pub(crate) enum Aim {
 }
 
 impl Need {
-    pub(crate) fn of(position: &Position) -> Self {
+    pub(crate) fn of(position: &Heaps) -> Self {
         let groups = &position.groups;
         Self {
-            games: groups.iter().map(|group| group.game.clone()).collect(),
+            subject: Subject::Heaps(games_of(position)),
             heaps: groups.iter().map(|group| group.heaps.len()).collect(),
-            largest: groups.iter().flat_map(|group| &group.heaps).max().cloned(),
+            largest: groups.iter().flat_map(|group| group.heaps.iter()).max().cloned(),
             turn: position.turn.clone(),
             aim: Aim::Outcomes,
         }
     }
 
-    /// The starts of `game` on so many `heaps`.
-    pub(crate) fn of_starts(game: &Game, heaps: usize, largest: Option<&UBig>, aim: Aim) -> Self {
-        Self {
-            games: [game.clone()].into(),
-            heaps: [heaps].into(),
-            largest: largest.cloned(),
-            turn: Turn::opening(),
-            aim,
+    /// The starts of one game on so many `heaps`.
+    pub(crate) fn of_starts(subject: impl Into<Subject>, heaps: usize, largest: Option<&UBig>, aim: Aim) -> Self {
+        Self { subject: subject.into(), heaps: [heaps].into(), largest: largest.cloned(), turn: Turn::opening(), aim }
+    }
+
+    /// The games on heaps that it is about.
+    pub(crate) fn games(&self) -> &[HeapGame] {
+        match &self.subject {
+            Subject::Heaps(games) => games,
+            Subject::General(_) => &[],
         }
     }
 
     /// Whether a `first move` clause decides the turn's moves.
     pub(crate) fn is_at_opening(&self) -> bool {
-        self.turn.is_opening && self.games.iter().any(|game| game.rules().opening.is_some())
+        self.turn.is_opening && self.games().iter().any(|game| game.rules().opening.is_some())
     }
 
     /// Whether no table could reach the heaps.
@@ -80,9 +98,13 @@ impl Need {
     }
 }
 
+pub(crate) fn games_of(position: &Heaps) -> Games {
+    position.groups.iter().map(|group| group.game.clone()).collect()
+}
+
 pub(crate) enum Fact {
     /// The Grundy values of this game's main moves.
-    Values(Game, Box<dyn HeapFact>),
+    Values(HeapGame, Box<dyn HeapFact>),
     Positions(Box<dyn Strategy>),
     States(Box<dyn StateFact>),
 }
@@ -92,6 +114,9 @@ pub(crate) const USUAL_SHARE: f64 = 1.0 / 48.0;
 
 /// A search for a proof about one list of games. It may keep its work from one call to the next.
 pub(crate) trait Prover: Send + Sync {
+    /// What the trace calls it.
+    fn name(&self) -> &'static str;
+
     /// A new fact that serves `need`. `None` means that no budget would give one, and should come at once where the
     /// rules show that. Under a budget with no deadline it must end by itself.
     fn prove(&mut self, need: &Need, budget: &Budget) -> Result<Option<Fact>>;
@@ -294,3 +319,6 @@ pub(crate) trait StateFact: Send + Sync {
     /// Adds to a report what only this fact knows.
     fn annotate(&self, _report: &mut Explanation) {}
 }
+
+/// A lone heap above this gets a Grundy value only if a pattern gives it at once.
+pub(crate) const ALWAYS_GRUNDY: u64 = 1_000_000;

@@ -1,13 +1,13 @@
 //! Solves take-away games at any size: the winner, the move and the proof.
 //!
 //! ```
-//! use lastone_core::{Budget, Game, Natural, Player};
+//! use lastone_core::{Budget, Game, Natural, Winner};
 //!
 //! let game: Game = "take 1..3".parse()?;
 //! let heap: Natural = "10^18 + 1".parse()?;
 //! let answer = game.solve([heap], &Budget::default())?;
-//! assert_eq!(answer.winner, Player::First);
-//! assert_eq!(answer.winning_move.unwrap().take, 1.into());
+//! assert_eq!(answer.winner, Winner::First);
+//! assert_eq!(answer.winning_move.unwrap().words(), "take 1, leaving 1000000000000000000");
 //! # Ok::<(), lastone_core::Error>(())
 //! ```
 //!
@@ -29,21 +29,15 @@ mod classic;
 mod codegen;
 mod count;
 mod explain;
-mod expr;
 mod fact;
 mod formulas;
 mod game;
 mod pattern;
-mod program;
 mod quotient;
 #[cfg(feature = "records")]
 pub mod records;
-mod rules;
 mod score;
-mod search;
-mod shelf;
 mod solve;
-mod state;
 mod survey;
 mod table;
 mod theorems;
@@ -57,7 +51,7 @@ pub use codegen::{CodeOptions, Language, Listing, Returns};
 pub use count::{Count, CountOptions};
 pub use explain::{ExplainOptions, Explainer, Explanation, Pattern, RareHeaps, Record, Status};
 pub use formulas::{Checked, LosingPositions, Observation};
-pub use game::{Change, Convention, Game, Move, Player, Position};
+pub use game::{Game, Input, InputKind};
 pub use lastone_base::advice::{Setting, Shortage};
 pub use lastone_base::budget::{Budget, Progress};
 pub use lastone_base::error::{Error, ErrorKind, Result};
@@ -65,11 +59,13 @@ pub use lastone_base::input::{Commas, Layout, Parsed, parse_coins, parse_heaps};
 pub use lastone_base::limits;
 pub use lastone_base::method::Method;
 pub use lastone_base::natural::Natural;
+pub use lastone_lang::position::{Change, Move, Position, Taking, Winner};
+pub use lastone_lang::rules::names::{NamedGame, named_games};
+pub use lastone_lang::ruleset::Convention;
+pub use lastone_lang::shelf::{ShelfGame, shelf};
+pub use lastone_lang::value::{Bindings, Integer, Value, Written};
 pub use quotient::{Genus, MisereQuotient, Presentation, QuotientStatus, QuotientSummary};
-pub use rules::names::{NamedGame, named_games};
 pub use score::{End, Pick, Score};
-pub use shelf::{ShelfGame, shelf};
-pub use solve::{AllMoves, Answer, GroupOfHeaps, Judgement, Reply, SolveOptions, Solver, StateAnswer};
-pub use state::{Bindings, Input, InputKind, Integer, Start, State, StateMove, Value, Winner, Written};
+pub use solve::{AllMoves, Answer, GroupOfHeaps, Judgement, Reply, SolveOptions, Solver};
 pub use survey::{Finding, Longest, Shard, Survey, SurveyRecords};
 pub use table::{Rows, Summary, Table, TableOptions};

@@ -5,20 +5,23 @@ use lastone_base::advice::Setting;
 use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result, excerpt};
 use lastone_base::natural::{Natural, big, brief, clamped, small, weight};
+use lastone_lang::position::Heaps;
+use lastone_lang::program::Verdict;
+use lastone_lang::rules::Turn;
+use lastone_lang::rules::generate::counting;
+use lastone_lang::ruleset::Ruleset;
 use serde::Serialize;
 
 use crate::analysis::Analysis;
 use crate::analysis::heaps::Stretch;
+use crate::analysis::ranges::Ranged;
 use crate::count::Census;
 use crate::count::tuples::Tuples;
 use crate::explain::{ExplainOptions, Explanation, Status};
 use crate::fact::{Aim, Need};
 use crate::formulas::{Attempt, Observation, Supposition, or_conjectured};
-use crate::game::{Game, Position};
-use crate::program::Verdict;
+use crate::game::Game;
 use crate::quotient::{Genera, Genus};
-use crate::rules::Turn;
-use crate::rules::generate::counting;
 use crate::values::Band;
 
 /// Which heaps a table has, and what it says of them.
@@ -75,25 +78,29 @@ impl TableOptions {
         self
     }
 
-    pub(crate) fn cursor(&self, game: &Game) -> Result<RowCursor> {
-        let (rules, Self { from: Natural(from), to: Natural(to), .. }) = (game.rules(), self.clone());
-        if rules.is_coupled() || game.heap_count().is_some_and(|heaps| heaps > 1) {
-            let cause = format!(
-                "`{}` moves on several heaps at once, and a table is of single heaps",
-                excerpt(&game.to_string())
-            );
-            return Err(Error::unsupported(cause).with_help("solve a position, or plot two heaps"));
-        } else if from > to {
+    pub(crate) fn cursor(&self, game: &Ranged) -> Result<RowCursor> {
+        require_single_heaps(&game.ruleset())?;
+        let Self { from: Natural(from), to: Natural(to), .. } = self.clone();
+        if from > to {
             return Err(Error::input(format!(
                 "the table would run backwards, from {} to {}",
                 brief(&from),
                 brief(&to)
             )));
         }
-        let heaps_add = if game.is_program() { game.has_heaps_that_add() } else { rules.heaps_add() && !rules.misere };
-        let has_grundy = heaps_add && !self.outcomes_only;
+        let has_grundy = game.has_heaps_that_add() && !self.outcomes_only;
         Ok(RowCursor { game: game.clone(), next: from, to, has_grundy, block: 1 << 8 })
     }
+}
+
+fn require_single_heaps(game: &Ruleset) -> Result<()> {
+    let is_coupled = game.one_line().is_some_and(|game| game.rules().is_coupled());
+    if is_coupled || game.heap_count().is_some_and(|heaps| heaps > 1) {
+        let cause =
+            format!("`{}` moves on several heaps at once, and a table is of single heaps", excerpt(&game.to_string()));
+        return Err(Error::unsupported(cause).with_help("solve a position, or plot two heaps"));
+    }
+    Ok(())
 }
 
 /// A table that is computed as it is read.
@@ -119,7 +126,7 @@ pub struct Table {
 
 /// The rows of a table that were not read yet.
 pub(crate) struct RowCursor {
-    game: Game,
+    game: Ranged,
     next: UBig,
     to: UBig,
     has_grundy: bool,
@@ -168,15 +175,22 @@ impl Rows {
 impl Game {
     /// Starts a table of single heaps. Time grows with the last heap, unless a closed form or a period is found.
     pub fn table(&self, options: &TableOptions, budget: &Budget) -> Result<Table> {
-        let game = self.on_single_heaps(budget)?;
+        let game = Ranged::of_single_heaps(&self.0, budget)?;
         // The rules that a program is may allow any number of heaps, where the program has two.
-        let cursor = options.cursor(self).and_then(|_| options.cursor(&game))?;
-        let genera =
-            options.with_genus.then(|| game.require_one_line().and_then(|()| Genera::of(game.rules(), budget)));
-        let genera = genera.transpose()?;
+        require_single_heaps(&self.0)?;
+        let cursor = options.cursor(&game)?;
+        let mut genera = None;
+        if options.with_genus {
+            genera = Some(Genera::of(game.ruleset().require_one_line()?.rules(), budget)?);
+        }
         let (analysis, observation) =
             if options.conjecture { cursor.reaching_the_end(budget)? } else { (Analysis::default(), None) };
         Ok(Table { cursor, analysis, genera, observation })
+    }
+
+    /// Fails unless a position is made of heaps, whose sizes a table or a plot can run through.
+    pub fn require_heaps(&self, budget: &Budget) -> Result<()> {
+        Ranged::of_single_heaps(&self.0, budget).map(drop)
     }
 }
 
@@ -224,7 +238,7 @@ impl Table {
     /// ```
     pub fn skip_winning(&mut self, budget: &Budget) -> Result<()> {
         let RowCursor { game, next, to, block, .. } = &mut self.cursor;
-        if !game.is_program()
+        if let Some(game) = game.heaps()
             && let Some(losing) = self.analysis.next_losing(game, next, to, &mut budget.meter())?
         {
             // Where losing heaps lie far apart, a long block would hold only one.
@@ -239,7 +253,7 @@ impl Table {
     /// The totals of the rows that were not read yet. With a period or a closed form, any range takes no time.
     pub fn summary(mut self, budget: &Budget) -> Result<Summary> {
         let (Self { cursor, analysis, .. }, mut totals) = (&mut self, Totals::default());
-        if cursor.game.is_program() && cursor.has_grundy {
+        if cursor.game.heaps().is_none() && cursor.has_grundy {
             while let Some(rows) = cursor.next_rows(analysis, budget)? {
                 rows.grundy.into_iter().flatten().for_each(|value| totals.add_next(value));
             }
@@ -257,9 +271,10 @@ impl Table {
 
     /// As [`Game::explain`], going on from what the table has computed and proved.
     pub fn explain(&mut self, options: &ExplainOptions, budget: &Budget) -> Result<Explanation> {
+        let game = Game(self.cursor.game.ruleset());
         match self.observation {
-            Some(_) => self.cursor.game.explain(options, budget),
-            None => self.analysis.explain(&self.cursor.game, options, budget),
+            Some(_) => game.explain(options, budget),
+            None => self.analysis.explain(&game, options, budget),
         }
     }
 }
@@ -271,7 +286,7 @@ impl RowCursor {
             let (mut analysis, mut observation) = (Analysis::default(), None);
             if attempt != Attempt::Exact {
                 let last = std::slice::from_ref(&self.to);
-                let supposition = Supposition::of(&self.need(), &self.game, last, self.has_grundy, budget)?;
+                let supposition = Supposition::of(&self.need(), &self.game.ruleset(), last, self.has_grundy, budget)?;
                 (analysis, observation) = (supposition.analysis, Some(supposition.observation));
             }
             let mut end = Self { game: self.game.clone(), next: self.to.clone(), to: self.to.clone(), ..*self };
@@ -297,11 +312,11 @@ impl RowCursor {
     }
 
     /// The rows of `stretch`, or only the first of them where each is a question of its own.
-    fn rows_of_a_program(&self, stretch: &Stretch, analysis: &mut Analysis, budget: &Budget) -> Result<Rows> {
+    fn rows_one_by_one(&self, stretch: &Stretch, analysis: &mut Analysis, budget: &Budget) -> Result<Rows> {
         let (first, grundy) = (Natural(stretch.low.clone()), self.has_grundy.then(Vec::new));
         let mut rows = Rows { first, losing: Vec::new(), ties: Vec::new(), grundy, genus: None };
         for heap in counting(stretch.low.clone(), stretch.high.clone()) {
-            let worth = match analysis.worth_of_start(&self.game, std::slice::from_ref(&heap), budget) {
+            let worth = match analysis.decide_start(&self.game, std::slice::from_ref(&heap), budget) {
                 Ok(worth) if worth.grundy.is_some() || !self.has_grundy => worth,
                 _ if !rows.losing.is_empty() => break,
                 worth => {
@@ -318,15 +333,13 @@ impl RowCursor {
     }
 
     fn rows(&self, stretch: &Stretch, analysis: &mut Analysis, budget: &Budget) -> Result<Rows> {
-        if self.game.is_program() {
-            return self.rows_of_a_program(stretch, analysis, budget);
-        }
+        let Some(game) = self.game.heaps() else { return self.rows_one_by_one(stretch, analysis, budget) };
         let (len, meter) = (clamped(&(&stretch.high - &stretch.low)) as usize + 1, &mut budget.meter());
         let (mut losing, mut grundy) =
             (Vec::with_capacity(len), Vec::with_capacity(if self.has_grundy { len } else { 0 }));
         let mut heap = stretch.low.clone();
-        if let Some(known) = analysis.lone_heaps(&self.game, stretch, self.has_grundy, budget)? {
-            let (lost, values) = (known.losing_value(self.game.rules().misere), known.values());
+        if let Some(known) = analysis.lone_heaps(game, stretch, self.has_grundy, budget)? {
+            let (lost, values) = (known.losing_value(game.rules().misere), known.values());
             for _ in 0..len {
                 let value = values.value(&heap, meter)?;
                 losing.push(value == lost);
@@ -343,9 +356,9 @@ impl RowCursor {
         // Once there is a row to show, the others get only a moment between them.
         let moment = budget.clone().with_effort(1 << 24);
         while losing.len() < len {
-            let position = Position::new(&self.game, [Natural(heap.clone())])?;
-            match analysis.decide(&position, None, if losing.is_empty() { budget } else { &moment }) {
-                Ok(decision) => losing.push(!decision.first_wins),
+            let position = Heaps::start(game, vec![heap.clone()]);
+            match analysis.wins(position, if losing.is_empty() { budget } else { &moment }) {
+                Ok(wins) => losing.push(!wins),
                 Err(error) if losing.is_empty() => return Err(error),
                 Err(_) => break,
             }
@@ -366,7 +379,8 @@ impl RowCursor {
         while self.next <= self.to {
             let len = self.next_block(1 << 20);
             let mut stretch = Stretch::at_least(&self.next, len, &self.to);
-            let Some(known) = analysis.lone_heaps(&self.game, &stretch, true, budget)? else { break };
+            let Some(game) = self.game.heaps() else { break };
+            let Some(known) = analysis.lone_heaps(game, &stretch, true, budget)? else { break };
             known.widen(&mut stretch);
             let (Stretch { low, high, .. }, values) = (&stretch, known.values());
             if let Some(bands) = values.histogram(low, high, meter)? {

@@ -2,8 +2,8 @@
 
 use lastone_base::seeded;
 use lastone_core::{
-    Answer, Budget, ErrorKind, ExplainOptions, Explainer, Game, Method, Natural, Player, Position, SolveOptions,
-    Solver, Status, TableOptions,
+    Answer, Budget, ErrorKind, ExplainOptions, Explainer, Game, Method, Natural, SolveOptions, Solver, Status,
+    TableOptions, Winner,
 };
 
 fn game(rules: &str) -> Game {
@@ -15,7 +15,7 @@ fn natural(text: &str) -> Natural {
 }
 
 fn solve(rules: &str, heaps: &[&str], options: SolveOptions, budget: &Budget) -> lastone_core::Result<Answer> {
-    Solver::new(options).solve(&Position::new(&game(rules), heaps.iter().map(|heap| natural(heap)))?, budget)
+    Solver::new(options).solve(&game(rules).position(heaps.iter().map(|heap| natural(heap)))?, budget)
 }
 
 fn with_moves(rules: &str, heaps: &[&str]) -> Answer {
@@ -25,7 +25,7 @@ fn with_moves(rules: &str, heaps: &[&str]) -> Answer {
 #[test]
 fn the_puzzles_are_what_the_solver_finds() {
     for heap in (0..20).chain([u64::MAX - 1, u64::MAX]) {
-        let wins = |rules: &str| game(rules).solve([heap], &Budget::default()).unwrap().winner == Player::First;
+        let wins = |rules: &str| game(rules).solve([heap], &Budget::default()).unwrap().winner == Winner::First;
         assert_eq!(
             [wins("nim-game"), wins("coins-in-a-line")],
             [lastone_core::can_win_nim(heap), lastone_core::first_will_win(heap)]
@@ -61,7 +61,7 @@ fn stretches_agree_with_a_table() {
             let mut by_stretches = Solver::new(SolveOptions::default().with_moves(2));
             for heap in (1_000_001..1_040_000).step_by(613) {
                 let [a, b] = [&mut by_table, &mut by_stretches]
-                    .map(|solver| solver.solve(&Position::new(&game, [heap]).unwrap(), &budget).unwrap());
+                    .map(|solver| solver.solve(&game.position([heap]).unwrap(), &budget).unwrap());
                 assert_eq!(
                     (a.winner, a.winning_move, a.all_moves.unwrap().move_count),
                     (b.winner, b.winning_move, b.all_moves.unwrap().move_count),
@@ -107,7 +107,10 @@ fn moves_of_huge_heaps_are_counted_or_said_to_be_unknown() {
     assert_eq!(count("1, prime powers", &["10^30+1"]), None);
     assert_eq!(count("proper divisors", &["10^100"]), Some(101.into()));
     let unfactored = with_moves("proper divisors", &["2^128-2"]);
-    assert_eq!((unfactored.winning_move.unwrap().take, unfactored.all_moves.unwrap().move_count), (1.into(), None));
+    assert_eq!(
+        (unfactored.winning_move.unwrap().taking.unwrap().take, unfactored.all_moves.unwrap().move_count),
+        (1.into(), None)
+    );
 }
 
 #[test]
@@ -129,13 +132,13 @@ fn a_winning_move_at_a_googol_is_legal_and_leaves_a_lost_position() {
     ];
     for (rules, heaps) in positions {
         let (position, budget) =
-            (Position::new(&game(rules), heaps.iter().map(|heap| natural(heap))).unwrap(), Budget::default());
+            (game(rules).position(heaps.iter().map(|heap| natural(heap))).unwrap(), Budget::default());
         let answer = with_moves(rules, heaps);
         let position = match answer.winning_move {
-            Some(chosen) => position.after(&chosen, &budget).unwrap(),
+            Some(chosen) => chosen.after(),
             None => position,
         };
-        assert_eq!(Solver::default().winner(&position, &budget), Ok(Player::Second), "{rules}");
+        assert_eq!(Solver::default().winner(&position, &budget), Ok(Winner::Second), "{rules}");
     }
 }
 
@@ -172,7 +175,7 @@ fn a_formula_that_fails_names_the_heap() {
         let error = solve(rules, heaps, SolveOptions::default(), &Budget::default()).unwrap_err();
         assert!(error.kind() == ErrorKind::Rules && error.message().contains(words), "{rules}: {error}");
     }
-    assert_eq!(with_moves("2 where 6/(n-3)!=9", &["8"]).winner, Player::Second, "heap 3 cannot be reached");
+    assert_eq!(with_moves("2 where 6/(n-3)!=9", &["8"]).winner, Winner::Second, "heap 3 cannot be reached");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use lastone_base::seeded;
 use lastone_core::{
-    Budget, Commas, CountOptions, ExplainOptions, Game, Method, Natural, SolveOptions, Solver, Start, TableOptions,
+    Budget, Commas, CountOptions, ExplainOptions, Game, Method, Natural, SolveOptions, Solver, TableOptions,
 };
 
 #[global_allocator]
@@ -63,8 +63,7 @@ fn lists_of_programs_keep_to_the_memory() {
         let budget = Budget::default().with_threads(1).with_memory(MEMORY as u64).with_effort(1 << 23);
         ALLOCATOR.reset_peak_usage();
         let before = ALLOCATOR.current_usage();
-        let judged = game.start(&len.to_string(), Commas::Auto, &budget).and_then(|start| {
-            let Start::State(state) = start else { panic!("`{text}` is a program") };
+        let judged = game.start(&len.to_string(), Commas::Auto, &budget).and_then(|state| {
             Solver::new(SolveOptions::default().with_method(Method::Search)).judge(&state, &budget)?;
             state.moves(1, &budget).map(drop)
         });

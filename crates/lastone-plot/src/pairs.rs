@@ -1,9 +1,6 @@
 //! Who wins on two heaps, under one-line rules or a program.
 
-use lastone_core::{
-    Budget, Error, ErrorKind, Game, Input, InputKind, Natural, Player, Position, Result, Setting, Solver, Start, Value,
-    Winner,
-};
+use lastone_core::{Budget, Error, ErrorKind, Game, Input, InputKind, Natural, Result, Setting, Solver, Value, Winner};
 
 /// Solves one pair of heaps after another. The heaps of a program are its inputs that have no start value.
 pub struct Pairs<'a> {
@@ -37,16 +34,7 @@ impl<'a> Pairs<'a> {
 
     /// Who wins `heaps` with best play.
     pub fn winner(&mut self, heaps: [u64; 2], budget: &Budget) -> Result<Winner> {
-        let start = match self.game.is_program() {
-            true => self
-                .game
-                .start_from(heaps.map(|heap| (None, Value::Number(Natural::from(heap).into()))).into(), budget)?,
-            false => Start::Heaps(Position::new(self.game, heaps)?),
-        };
-        Ok(match start {
-            Start::State(state) => self.solver.judge(&state, budget)?.winner,
-            Start::Heaps(position) if self.solver.winner(&position, budget)? == Player::First => Winner::First,
-            Start::Heaps(_) => Winner::Second,
-        })
+        let values = heaps.map(|heap| (None, Value::Number(Natural::from(heap).into())));
+        self.solver.winner(&self.game.start_from(values.into(), budget)?, budget)
     }
 }

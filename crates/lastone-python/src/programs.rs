@@ -1,8 +1,7 @@
-//! The inputs of programs on their way in, and their answers on the way out.
+//! The inputs of programs on their way in, and their values on the way out.
 
 use lastone_core::{
-    Bindings, Commas, Game, Input, InputKind, Integer, Natural, Position, ShelfGame, Start, StateAnswer, StateMove,
-    Value, Winner, Written,
+    Bindings, Commas, Game, Input, InputKind, Integer, Natural, Position, ShelfGame, Value, Winner, Written,
 };
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt, PyString};
@@ -28,7 +27,7 @@ pub enum Argument {
 impl Arguments {
     /// For a game with inputs, `position` is text or pairs of a name and a value.
     pub fn of(game: &Game, position: &Bound<'_, PyAny>) -> PyResult<Self> {
-        if !game.is_program() && game.inputs().is_empty() {
+        if game.takes_bare_heaps() {
             return Numbers::of(position).map(Self::Heaps);
         } else if let Ok(text) = position.cast::<PyString>() {
             return Ok(Self::Text(text.to_string_lossy().into_owned()));
@@ -40,9 +39,9 @@ impl Arguments {
         pairs.into_iter().map(read).collect::<PyResult<_>>().map(Self::Values)
     }
 
-    pub fn start(self, game: &Game, commas: Commas, job: &mut Job) -> Outcome<Start> {
+    pub fn start(self, game: &Game, commas: Commas, job: &mut Job) -> Outcome<Position> {
         Ok(match self {
-            Self::Heaps(heaps) => Start::Heaps(Position::new(game, heaps.read(commas, job)?)?),
+            Self::Heaps(heaps) => game.position(heaps.read(commas, job)?)?,
             Self::Text(text) => {
                 game.start(&text, commas, &job.budget).map_err(|error| Failure::in_text(error, &text))?
             }
@@ -122,29 +121,4 @@ to_python! {
             "description": game.description(),
         })
     };
-    StateMove => |chosen, py| instance!(py, "StateMove", {
-        "text": chosen.text,
-        "gain": chosen.gain,
-        "game": chosen.game,
-        "heap": chosen.heap,
-        "state": chosen.state,
-        "_words": chosen.to_string(),
-    });
-    StateAnswer => |answer, py| instance!(py, "Answer", {
-        "rules": answer.rules,
-        "convention": answer.convention,
-        "given": answer.given,
-        "state": answer.state,
-        "winner": answer.judgement.winner,
-        "lead": answer.judgement.lead,
-        "grundy": answer.judgement.grundy,
-        "length": answer.judgement.length,
-        "move": answer.best_move,
-        "line": answer.line,
-        "line_is_cut": answer.line_is_cut.then_some(true),
-        "moves": answer.moves,
-        "move_count": answer.move_count,
-        "method": answer.method,
-        "reason": answer.reason,
-    }, answer.judgement.observation.as_ref());
 }

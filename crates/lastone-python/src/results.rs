@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use lastone_core::{
     Answer, Arrow, Change, Checked, Convention, Count, Diagram, End, Explanation, Game, GroupOfHeaps, Longest,
-    LosingPositions, Method, MisereQuotient, Move, NamedGame, Natural, Observation, Pattern, Pick, Player,
-    Presentation, QuotientStatus, RareHeaps, Record, Reply, Score, Status, SurveyRecords,
+    LosingPositions, Method, MisereQuotient, Move, NamedGame, Natural, Observation, Pattern, Pick, Presentation,
+    QuotientStatus, RareHeaps, Record, Reply, Score, Status, SurveyRecords,
 };
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -59,7 +59,7 @@ pub(crate) use to_python;
 to_python! {
     bool, u8, usize, u64, i128, str, String => |plain, py| plain.into_bound_py_any(py);
     Game => |game, py| game.to_string().to_python(py);
-    Convention, End, Method, Player, QuotientStatus, Status => |variant, py| {
+    Convention, End, Method, QuotientStatus, Status => |variant, py| {
         serde_json::to_value(variant).unwrap_or_default().as_str().into_bound_py_any(py)
     };
     // Bytes, since Python refuses to read a long integer from decimal.
@@ -76,13 +76,17 @@ to_python! {
         })
     };
     Change => |change, py| instance!(py, "Change", { "heap": change.heap, "from_": change.from, "to": change.to });
-    Move => |chosen, py| {
-        let is_short = chosen.changes.iter().all(|change| change.from.to_le_bytes().len() <= LARGEST_IN_WORDS);
-        instance!(py, "Move", {
-            "take": chosen.take,
-            "changes": chosen.changes,
-            "_words": is_short.then(|| chosen.to_string()),
-        })
+    Move => |chosen, py| match &chosen.taking {
+        Some(taking) => {
+            let is_short = taking.changes.iter().all(|change| change.from.to_le_bytes().len() <= LARGEST_IN_WORDS);
+            instance!(py, "Move", {
+                "take": taking.take, "changes": taking.changes, "_words": is_short.then(|| chosen.to_string()),
+            })
+        }
+        None => instance!(py, "StateMove", {
+            "text": chosen.text, "gain": chosen.gain, "game": chosen.game, "heap": chosen.heap, "state": chosen.state,
+            "_words": chosen.to_string(),
+        }),
     };
     Reply => |reply, py| instance!(py, "Reply", { "move": reply.attempt, "reply": reply.reply });
     GroupOfHeaps => |group, py| instance!(py, "Group", { "rules": group.rules, "heaps": group.heaps });
@@ -94,7 +98,9 @@ to_python! {
         "move": answer.winning_move,
         "method": answer.method,
         "reason": answer.reason,
-        "groups": answer.groups,
+
+        "groups": answer.groups, "given": answer.given, "state": answer.state,
+        "lead": answer.lead, "line": answer.line, "line_is_cut": answer.line_is_cut.then_some(true),
         "moves": answer.all_moves.as_ref().map(|all| &all.moves),
         "move_count": answer.all_moves.as_ref().map(|all| &all.move_count),
         "replies": answer.replies,
@@ -178,7 +184,7 @@ to_python! {
         "rules": score.rules,
         "first": score.first,
         "second": score.second,
-        "winner": score.winner.map_or_else(|| "tie".to_python(py), |player| player.to_python(py))?,
+        "winner": score.winner,
         "move": score.best_move,
         "line": line(py, &score.line)?,
     });

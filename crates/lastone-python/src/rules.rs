@@ -1,6 +1,6 @@
 //! A game, and the questions that it answers.
 
-use lastone_core::{Commas, CountOptions, End, ExplainOptions, Game, Natural, SolveOptions, Solver, Start, limits};
+use lastone_core::{Commas, CountOptions, End, ExplainOptions, Game, Natural, Position, SolveOptions, Solver, limits};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -101,24 +101,17 @@ impl Rules {
         let groups = groups.iter().map(|(rules, heaps)| Ok((&rules.get().0, Arguments::of(&rules.get().0, heaps)?)));
         let groups: Vec<_> = groups.collect::<PyResult<_>>()?;
         let (last, commas) = (Keyword::if_given("last", last)?, input::commas(commas)?);
-        let answer: Box<dyn ToPython + Send> = limits.get().run(limits.py(), |job| {
-            let mut sum: Option<Start> = None;
+        let answer = limits.get().run(limits.py(), |job| {
+            let mut sum: Option<Position> = None;
             for (game, position) in groups {
                 let start = position.start(game, commas, job)?;
                 sum = Some(if let Some(sum) = sum { sum.and(start)? } else { start });
             }
-            let mut solver = Solver::new(options);
-            match (sum, last.map(|last| last.read(job)).transpose()?) {
-                (Some(Start::Heaps(position)), last) => {
-                    let position = last.into_iter().fold(position, |position, last| position.with_last(last));
-                    Ok(Box::new(solver.solve(&position, &job.budget)?) as Box<dyn ToPython + Send>)
-                }
-                (Some(Start::State(state)), None) => Ok(Box::new(solver.solve_state(&state, &job.budget)?)),
-                (Some(_), Some(_)) => {
-                    Err(Failure::input("`last` is for one-line rules", "keep it in the program's state"))
-                }
-                (None, _) => Err(Failure::input("no game is given", "give rules and heaps")),
+            let mut position = sum.ok_or_else(|| Failure::input("no game is given", "give rules and heaps"))?;
+            if let Some(last) = last {
+                position = position.with_last(last.read(job)?).map_err(|error| error.about("`last`"))?;
             }
+            Ok(Solver::new(options).solve(&position, &job.budget)?)
         })?;
         answer.to_python(limits.py())
     }

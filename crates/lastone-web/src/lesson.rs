@@ -1,6 +1,6 @@
 //! The facts from which the page steps through the four methods.
 
-use lastone_core::{Budget, Convention, Error, ErrorKind, Game, Position, Result, TableOptions};
+use lastone_core::{Budget, Convention, Error, ErrorKind, Game, Result, TableOptions};
 use serde::Serialize;
 
 /// A learner can follow a window of this many heaps, and a table of that many.
@@ -37,8 +37,8 @@ impl Lesson {
 
 /// The takes from a large heap, if a list of them is the same game.
 fn amounts(game: &Game, budget: &Budget) -> Option<Vec<u64>> {
-    let moves = Position::new(game, [LAST_HEAP]).ok()?.moves(LARGEST_AMOUNT as usize, budget).ok()?;
-    let takes = moves.iter().map(|chosen| chosen.take.to_u64().filter(|take| *take <= LARGEST_AMOUNT));
+    let moves = game.position([LAST_HEAP]).ok()?.moves(LARGEST_AMOUNT as usize, budget).ok()?;
+    let takes = moves.iter().map(|chosen| chosen.taking.as_ref()?.take.to_u64().filter(|take| *take <= LARGEST_AMOUNT));
     let takes: Vec<u64> = takes.collect::<Option<_>>()?;
     let listed: Game = takes.iter().map(u64::to_string).collect::<Vec<_>>().join(",").parse().ok()?;
     let listed = if game.convention() == Convention::Misere { listed.misere() } else { listed };

@@ -6,11 +6,12 @@
 
 mod assets;
 mod lesson;
-mod programs;
+mod play;
 mod question;
 mod readings;
 mod refusal;
 mod routes;
+mod shelf;
 
 pub use assets::asset;
 pub use question::Question;

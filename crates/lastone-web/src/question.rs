@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use lastone_core::limits::REQUEST_BYTES;
-use lastone_core::{Budget, Commas, Error, ErrorKind, Game, Input, Move, Natural, Position, Start, Value, parse_heaps};
+use lastone_core::{
+    Budget, Commas, Error, ErrorKind, Game, Input, Integer, Move, Natural, Position, Value, parse_heaps,
+};
 use lastone_plot::Findings;
 use serde::Deserialize;
 
-use crate::programs::Match;
 use crate::readings;
 use crate::refusal::{Refusal, Reply};
 
@@ -52,17 +53,34 @@ pub(crate) struct Leaving {
 }
 
 /// The position after the moves that were played.
-pub(crate) enum Reached {
-    Heaps(Heaps),
-    Program(Match),
-}
-
-pub(crate) struct Heaps {
+pub(crate) struct Reached {
     pub position: Position,
-    /// About how its heaps were written.
+    /// About how its numbers were written.
     pub warnings: Vec<String>,
     /// The last move, in words.
     pub last: Option<String>,
+    /// What each move scored, in a game with `gain`.
+    pub gains: Vec<Integer>,
+}
+
+impl Played {
+    fn in_position(&self, position: &Position, budget: &Budget) -> Reply<Move> {
+        let refused = |cause: &str| Refusal::in_field("played")(Error::new(ErrorKind::Input, cause));
+        match self {
+            Self::Numbered(_) if !position.has_state() => {
+                Err(refused("a move on heaps says what it leaves, and has no number"))
+            }
+            Self::Numbered(number) => {
+                let found = number.checked_sub(1).map_or(Ok(None), |index| position.move_at(index, budget))?;
+                found.ok_or_else(|| refused("one of the moves played is not a move of this program"))
+            }
+            Self::Changes(changes) => {
+                let parts = |to: &[String]| to.iter().map(|part| number("played", part, budget)).collect::<Reply<_>>();
+                let changes = changes.iter().map(|change| Ok((change.heap, parts(&change.to)?)));
+                position.move_leaving(&changes.collect::<Reply<Vec<_>>>()?, budget).map_err(Refusal::in_field("played"))
+            }
+        }
+    }
 }
 
 impl Question {
@@ -126,44 +144,31 @@ impl Question {
     }
 
     /// The first position, and the warnings about how it was written.
-    fn start(&self, budget: &Budget) -> Reply<(Start, Vec<String>)> {
-        let (game, in_heaps) = (self.rules(budget)?, Refusal::in_field("heaps"));
-        let declared = game.inputs();
-        if self.inputs.is_some() && !declared.is_empty() {
-            let values =
-                self.values(declared.into_iter(), budget)?.into_iter().map(|(name, value)| (Some(name), value));
-            return Ok((game.start_from(values.collect(), budget).map_err(Refusal::in_field("inputs"))?, Vec::new()));
+    fn start(&self, budget: &Budget) -> Reply<(Position, Vec<String>)> {
+        let game = self.rules(budget)?;
+        if self.inputs.is_some() && !game.takes_bare_heaps() {
+            let values = self.values(game.inputs().into_iter(), budget)?;
+            let named = values.into_iter().map(|(name, value)| (Some(name), value)).collect();
+            return Ok((game.start_from(named, budget).map_err(Refusal::in_field("inputs"))?, Vec::new()));
         }
         let text = required("heaps", &self.heaps)?;
-        if game.is_program() || !declared.is_empty() {
-            return Ok((game.start(text, Commas::Auto, budget).map_err(in_heaps)?, Vec::new()));
-        }
-        let heaps = parse_heaps(text, Commas::Auto, budget)
-            .map_err(|error| in_heaps(error).offering(readings::of_heaps(text, budget)))?;
-        let position = Position::new(&game, heaps.numbers).map_err(in_heaps)?;
-        Ok((Start::Heaps(position), heaps.warnings.iter().map(ToString::to_string).collect()))
+        game.start_and_warnings(text, Commas::Auto, budget).map_err(|error| {
+            let readings = if error.span().is_some() { readings::of_heaps(text, budget) } else { Vec::new() };
+            Refusal::in_field("heaps")(error).offering(readings)
+        })
     }
 
     pub(crate) fn position(&self, budget: &Budget) -> Reply<Reached> {
-        let (mut position, warnings) = match self.start(budget)? {
-            (Start::Heaps(position), warnings) => (position, warnings),
-            (Start::State(state), _) => return Match::after(state, &self.played, budget).map(Reached::Program),
-        };
-        let mut last = None;
-        for step in &self.played {
+        let (position, warnings) = self.start(budget)?;
+        let mut reached = Reached { position, warnings, last: None, gains: Vec::new() };
+        for played in &self.played {
             budget.check()?;
-            let Played::Changes(changes) = step else {
-                let cause = Error::new(ErrorKind::Input, "a move on heaps says what it leaves, and has no number");
-                return Err(Refusal::in_field("played")(cause));
-            };
-            let parts = |to: &[String]| to.iter().map(|part| number("played", part, budget)).collect::<Reply<_>>();
-            let changes = changes.iter().map(|change| Ok((change.heap, parts(&change.to)?)));
-            let chosen = position.move_leaving(&changes.collect::<Reply<Vec<_>>>()?, budget);
-            let chosen = chosen.map_err(Refusal::in_field("played"))?;
-            last = Some(in_words(&chosen, position.heaps().len() == 1));
-            position = position.after(&chosen, budget)?;
+            let chosen = played.in_position(&reached.position, budget)?;
+            reached.position = chosen.after();
+            reached.last = Some(chosen.words());
+            reached.gains.extend(chosen.gain);
         }
-        Ok(Reached::Heaps(Heaps { position, warnings, last }))
+        Ok(reached)
     }
 
     pub(crate) fn to(&self, budget: &Budget) -> Reply<Natural> {
@@ -179,11 +184,6 @@ impl Question {
         let to = self.to(budget)?.to_u64().filter(|to| *to <= most);
         to.ok_or_else(|| Refusal::malformed(format!("`to` is at most {most} here")))
     }
-}
-
-/// A move in words, which name no heap where there is only one.
-pub(crate) fn in_words(chosen: &Move, is_lone: bool) -> String {
-    if is_lone { format!("{chosen:#}") } else { chosen.to_string() }
 }
 
 pub(crate) fn required<'a>(field: &str, value: &'a Option<String>) -> Reply<&'a str> {

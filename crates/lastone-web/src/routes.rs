@@ -3,21 +3,19 @@
 use std::io::{self, Write};
 
 use lastone_core::{
-    Answer, Budget, CodeOptions, ErrorKind, ExplainOptions, Game, Move, Natural, Player, SolveOptions, Solver,
-    TableOptions, Winner, named_games,
+    Answer, Budget, CodeOptions, ErrorKind, ExplainOptions, Game, Move, Solver, TableOptions, Winner, named_games,
 };
 use lastone_plot::{Pairs, Plot, PlotOptions};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::lesson::Lesson;
-use crate::question::{Heaps, Question, Reached, in_words, required};
+use crate::play::Turn;
+use crate::question::{Question, Reached, required};
 use crate::refusal::{Refusal, Reply};
 
 const LAST_ROW: u64 = 10_000;
 const LAST_OF_A_PAIR: u64 = 100;
-/// `play` lists this many legal moves. Others can still be played.
-pub(crate) const LISTED_MOVES: usize = 2000;
 
 /// Answers one kind of question, as JSON.
 pub type Route = fn(&Question, &Budget) -> Result<String, Refusal>;
@@ -27,7 +25,7 @@ pub fn route(name: &str) -> Option<Route> {
     Some(match name {
         "read" => read,
         "solve" => solve,
-        "play" => play,
+        "play" => |question, budget| send(&Turn::of(question.position(budget)?, budget)?, budget),
         "explain" => explain,
         "table" => table,
         "pairs" => pairs,
@@ -42,7 +40,7 @@ pub fn route(name: &str) -> Option<Route> {
 pub fn list(name: &str) -> Option<String> {
     match name {
         "games" => Some(json!({"games": named_games()}).to_string()),
-        "shelf" => Some(crate::programs::shelf()),
+        "shelf" => Some(crate::shelf::shelf()),
         _ => None,
     }
 }
@@ -96,48 +94,14 @@ fn solve(question: &Question, budget: &Budget) -> Reply {
         #[serde(flatten)]
         answer: Answer,
         words: Option<String>,
+        line_words: Vec<String>,
         warnings: Vec<String>,
     }
-    let Heaps { position, warnings, .. } = match question.position(budget)? {
-        Reached::Heaps(heaps) => heaps,
-        Reached::Program(reached) => return send(&reached.solved(budget)?, budget),
-    };
-    let answer = Solver::new(SolveOptions::default()).solve(&position, budget)?;
-    let words = answer.winning_move.as_ref().map(|chosen| in_words(chosen, answer.groups[0].heaps.len() == 1));
-    send(&Solved { answer, words, warnings }, budget)
-}
-
-fn play(question: &Question, budget: &Budget) -> Reply {
-    #[derive(Serialize)]
-    struct Worded {
-        #[serde(flatten)]
-        chosen: Move,
-        words: String,
-    }
-    #[derive(Serialize)]
-    struct Turn {
-        heaps: Vec<Natural>,
-        winner: Player,
-        #[serde(rename = "move")]
-        winning_move: Option<Worded>,
-        moves: Vec<Worded>,
-        last: Option<String>,
-    }
-    let Heaps { position, last, .. } = match question.position(budget)? {
-        Reached::Heaps(heaps) => heaps,
-        Reached::Program(reached) => return send(&reached.turn(budget)?, budget),
-    };
-    let (heaps, answer) = (position.heaps(), Solver::default().solve(&position, budget)?);
-    let is_lone = heaps.len() == 1;
-    let worded = |chosen: Move| {
-        budget.check()?;
-        Ok(Worded { words: in_words(&chosen, is_lone), chosen })
-    };
-    // Thousands of moves on numbers of a million digits would take more memory than the solving did.
-    let listed = if heaps.iter().all(|heap| heap.to_u64().is_some()) { LISTED_MOVES } else { 1 };
-    let moves = position.moves(listed, budget)?.into_iter().map(worded).collect::<Reply<_>>()?;
-    let winning_move = answer.winning_move.map(worded).transpose()?;
-    send(&Turn { heaps, winner: answer.winner, winning_move, moves, last }, budget)
+    let Reached { position, warnings, .. } = question.position(budget)?;
+    let answer = Solver::default().solve(&position, budget)?;
+    let words = answer.winning_move.as_ref().map(Move::words);
+    let line_words = answer.line.iter().flatten().map(Move::words).collect();
+    send(&Solved { answer, words, line_words, warnings }, budget)
 }
 
 fn explain(question: &Question, budget: &Budget) -> Reply {

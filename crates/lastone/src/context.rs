@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use lastone_core::{Budget, Commas, Error, ErrorKind, Game, Natural, Position, Start, parse_heaps};
+use lastone_core::{Budget, Commas, Game, Natural, Position, parse_heaps};
 
 use crate::failure::{Failure, Outcome, note, tell};
 use crate::{files, interrupt, progress};
@@ -70,6 +70,9 @@ impl Context {
         if let Some(threads) = self.threads {
             budget = budget.with_threads(threads.into());
         }
+        if std::env::var_os("LASTONE_TRACE").is_some() {
+            budget = budget.with_trace(|line| tell(format_args!("trace: {line}")));
+        }
         if self.quiet { budget } else { progress::attach(budget) }
     }
 
@@ -110,33 +113,20 @@ impl Context {
     }
 }
 
-/// Reads the heaps of one position from the arguments that hold them.
-fn heaps(arguments: &[String], commas: Option<CommaChoice>, budget: &Budget) -> Outcome<Vec<Natural>> {
-    read_heaps(&arguments.join(" "), CommaChoice::or_auto(commas), budget)
-}
-
 /// Reads a position of `game`: heaps, or the values of its inputs.
-pub fn start(game: &Game, arguments: &[String], commas: Option<CommaChoice>, budget: &Budget) -> Outcome<Start> {
-    if takes_bare_heaps(game) {
-        return Ok(Start::Heaps(Position::new(game, heaps(arguments, commas, budget)?)?));
-    }
+pub fn start(game: &Game, arguments: &[String], commas: Option<CommaChoice>, budget: &Budget) -> Outcome<Position> {
     let text = arguments.join(" ");
-    game.start(&text, CommaChoice::or_auto(commas), budget).map_err(|error| Failure::in_text(error, &text))
-}
-
-pub fn takes_bare_heaps(game: &Game) -> bool {
-    !game.is_program() && game.inputs().is_empty()
+    let read = game.start_and_warnings(&text, CommaChoice::or_auto(commas), budget);
+    let (position, warnings) = read.map_err(|error| Failure::in_text(error, &text))?;
+    warnings.iter().for_each(note);
+    Ok(position)
 }
 
 /// Applies `--last`.
-pub fn with_last(start: Start, last: Option<&Natural>) -> lastone_core::Result<Start> {
-    match (start, last) {
-        (Start::Heaps(position), Some(last)) => Ok(Start::Heaps(position.with_last(last.clone()))),
-        (_, Some(_)) => Err(Error::new(
-            ErrorKind::Input,
-            "--last is for one-line rules; a program keeps what it remembers in its state",
-        )),
-        (start, None) => Ok(start),
+pub fn with_last(position: Position, last: Option<&Natural>) -> lastone_core::Result<Position> {
+    match last {
+        Some(last) => position.with_last(last.clone()).map_err(|error| error.about("--last")),
+        None => Ok(position),
     }
 }
 

@@ -5,24 +5,20 @@ use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result};
 use lastone_base::limits;
 use lastone_base::natural::{big, small, weight};
+use lastone_lang::program::Verdict;
 
 use super::Analysis;
+use super::ranges::Ranged;
 use crate::count::tuples::Tuples;
 use crate::count::{Census, Losers};
-use crate::game::Game;
-use crate::program::Verdict;
 
 /// Hours of work for the quickest games.
 const MOST_POSITIONS: u64 = 1 << 35;
 
-pub(super) fn losers(analysis: &mut Analysis, game: &Game, census: &Census, budget: &Budget) -> Result<Losers> {
-    losers_and_ties(analysis, game, census, budget).map(|(losers, _)| losers)
-}
-
 /// Only a program has ties.
 pub(super) fn losers_and_ties(
     analysis: &mut Analysis,
-    game: &Game,
+    game: &Ranged,
     census: &Census,
     budget: &Budget,
 ) -> Result<(Losers, UBig)> {
@@ -46,7 +42,7 @@ pub(super) fn losers_and_ties(
     fill_after(&mut heaps, 0);
     for done in 0..positions {
         let copies = || if sorted_only && !tuples.unordered { orders(&heaps, budget) } else { Ok(UBig::ONE) };
-        match analysis.verdict_of_start(game, &heaps, budget)? {
+        match analysis.decide_start(game, &heaps, budget)?.verdict {
             Verdict::Win => {}
             Verdict::Tie => ties += copies()?,
             Verdict::Lose => {

@@ -4,22 +4,22 @@ use dashu_int::UBig;
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 use lastone_base::natural::big;
-
-use crate::game::{Group, Move, Position};
-use crate::rules::generate::Step;
-use crate::rules::menu::Menu;
+use lastone_lang::position::{Group, Heaps};
+use lastone_lang::rules::generate::Step;
+use lastone_lang::rules::menu::Menu;
 
 /// How many heaps, small remains and runs of amounts are tried before the moves are gone through in order.
 const TRIED: usize = 64;
 
-pub(super) fn ending_move(position: &Position, budget: &Budget) -> Option<Move> {
+/// The move, with the index of its group.
+pub(super) fn ending_move(position: &Heaps, budget: &Budget) -> Option<(usize, Step)> {
     let ends = |index: usize, step: &Step| is_lost_at_once(&position.after_step(index, step), budget);
-    let as_move = |index: usize, step| Move::of(step, &position.groups[index].heaps, position.offset(index));
+
     for (index, Group { game, heaps }) in position.groups.iter().enumerate() {
         for step in large_steps(position, index, budget) {
             let is_legal = game.rules().moves(&position.turn).allows(heaps, &position.turn, &step, &mut budget.meter());
             if is_legal == Ok(true) && ends(index, &step) == Ok(true) {
-                return Some(as_move(index, step));
+                return Some((index, step));
             }
             budget.check().ok()?;
         }
@@ -31,12 +31,12 @@ pub(super) fn ending_move(position: &Position, budget: &Budget) -> Option<Move> 
             Ok(found.is_none())
         };
         position.for_each_step(index, budget, &mut visit).ok()?;
-        found.map(|step| as_move(index, step))
+        found.map(|step| (index, step))
     })
 }
 
 /// Steps that leave little, and so would come last in order. They need not be legal.
-fn large_steps(position: &Position, index: usize, budget: &Budget) -> Vec<Step> {
+fn large_steps(position: &Heaps, index: usize, budget: &Budget) -> Vec<Step> {
     let (Group { game, heaps }, meter) = (&position.groups[index], &mut budget.meter());
     let amounts = &game.rules().moves(&position.turn).amounts;
     let mut steps = vec![Step::between(heaps, &vec![UBig::ZERO; heaps.len()])];
@@ -51,10 +51,10 @@ fn large_steps(position: &Position, index: usize, budget: &Budget) -> Vec<Step> 
 }
 
 /// Whether the player to move has no move, or in misère play must make the last one.
-fn is_lost_at_once(position: &Position, budget: &Budget) -> Result<bool> {
+fn is_lost_at_once(position: &Heaps, budget: &Budget) -> Result<bool> {
     budget.meter().spend(64 * position.offset(position.groups.len()) as u64)?;
     budget.check()?;
-    let is_over = |position: &Position| Ok(position.moves(1, budget)?.is_empty());
+    let is_over = |position: &Heaps| Ok(!position.has_a_move(budget)?);
     if !position.is_misere() {
         return is_over(position);
     }

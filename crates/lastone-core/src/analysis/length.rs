@@ -1,4 +1,4 @@
-//! The number of moves in a position of one-line rules, when the winner hurries and the loser stalls.
+//! The number of moves in a position, when the winner hurries and the loser stalls.
 
 use std::collections::VecDeque;
 
@@ -6,38 +6,70 @@ use dashu_int::UBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped, small};
+use lastone_lang::position::{Heaps, Position};
+use lastone_lang::program::Verdict;
+use lastone_lang::rules::Rules;
+use lastone_lang::search;
 
 use super::Analysis;
 use crate::fact::Need;
-use crate::game::Position;
-use crate::search;
 
 /// Under larger amounts, play reaches so few heaps that a search is quicker.
 const WIDEST_WINDOW: u64 = 1 << 16;
 
+/// Who wins, and in how many moves.
+pub(crate) struct Length {
+    pub verdict: Verdict,
+    pub moves: UBig,
+}
+
+impl Length {
+    /// Whether it is what best play leaves of `before`.
+    pub(super) fn follows(&self, before: &Self) -> bool {
+        self.verdict == before.verdict.opposite() && &self.moves + 1u8 == before.moves
+    }
+}
+
 impl Analysis {
-    pub(crate) fn length(&self, position: &Position, budget: &Budget) -> Result<UBig> {
-        let (rules, meter) = (position.groups[0].game.rules(), &mut budget.meter());
-        let takes = rules.main.plain_takes().and_then(|amounts| amounts.constants());
-        let takes = takes.filter(|takes| takes.largest().is_some_and(|largest| largest <= big(WIDEST_WINDOW)));
-        let length = match (position.lone_heap().filter(|_| rules.heaps_add() && !rules.splits()), takes) {
-            (Some(heap), Some(takes)) if self.may_use_proofs() => {
-                let takes = takes.runs().iter().flat_map(|(first, last)| clamped(first)..=clamped(last));
-                by_window(&takes.map(|take| take as usize).collect::<Vec<_>>(), heap, rules.misere, meter)
-            }
-            (Some(heap), _) => {
-                search::heaps::race(&rules.main, heap, rules.misere, meter).map(|race| race.moves.into())
-            }
-            (None, _) => search::positions::race(position, meter).map(|race| race.moves.into()),
-        };
-        length.map_err(|error| match error.is_undecided() {
-            true if Need::of(position).is_far() => {
-                error.adding("lastone knows no pattern for the length").without_help()
-            }
+    /// For a game without `gain`.
+    pub(crate) fn length(&mut self, position: &Position, budget: &Budget) -> Result<Length> {
+        let heaps = self.fast_form(position, budget)?;
+        let is_far = heaps.as_ref().is_some_and(|heaps| Need::of(heaps).is_far());
+        self.find_length(position, heaps, budget).map_err(|error| match error.is_undecided() {
+            true if is_far => error.adding("lastone knows no pattern for the length").without_help(),
             true => error.adding("the length needs every position that play reaches"),
             false => error,
         })
     }
+
+    fn find_length(&mut self, position: &Position, heaps: Option<Heaps>, budget: &Budget) -> Result<Length> {
+        let meter = &mut budget.meter();
+        let is_misere = position.is_misere();
+        let lone = heaps.as_ref().and_then(|heaps| Some((heaps.lone_heap()?, heaps.groups[0].game.rules())));
+        let lone = lone.filter(|(_, rules)| rules.heaps_add() && !rules.splits());
+        if let Some((heap, rules)) = lone.filter(|_| self.may_use_proofs())
+            && let Some(takes) = narrow_takes(rules)
+        {
+            let moves = by_window(&takes, heap, is_misere, meter)?;
+            return Ok(Length { verdict: Verdict::of_win((&moves % 2u8 == 1) != is_misere), moves });
+        }
+        let race = match (heaps.as_ref().filter(|_| !position.has_state()), lone) {
+            (None, _) => self.race_of_states(position, budget)?,
+            (Some(_), Some((heap, rules))) => search::heaps::race(&rules.main, heap, is_misere, meter)?,
+            (Some(heaps), None) => search::positions::race(heaps, meter)?,
+        };
+        Ok(Length { verdict: race.verdict, moves: race.moves.into() })
+    }
+}
+
+/// The amounts, if they are constants that fit a window.
+fn narrow_takes(rules: &Rules) -> Option<Vec<usize>> {
+    let takes = rules.main.plain_takes()?.constants()?;
+    if takes.largest()? > big(WIDEST_WINDOW) {
+        return None;
+    }
+    let runs = takes.runs().iter();
+    Some(runs.flat_map(|(first, last)| clamped(first) as usize..=clamped(last) as usize).collect())
 }
 
 /// A heap's rank is its length, plus 1 in misère play, so that exactly the even ranks lose. It follows from the ranks in
@@ -80,11 +112,11 @@ fn by_window(takes: &[usize], heap: &UBig, is_misere: bool, meter: &mut Meter) -
 mod tests {
     use proptest::prelude::*;
 
-    use crate::{Budget, Game, Method, Natural, Position, SolveOptions, Solver};
+    use crate::{Budget, Game, Method, Natural, SolveOptions, Solver};
 
     fn length(game: &Game, heap: Natural, method: Method) -> Natural {
         let mut solver = Solver::new(SolveOptions::default().with_method(method).with_length());
-        solver.solve(&Position::new(game, [heap]).unwrap(), &Budget::default()).unwrap().length.unwrap()
+        solver.solve(&game.position([heap]).unwrap(), &Budget::default()).unwrap().length.unwrap()
     }
 
     #[test]

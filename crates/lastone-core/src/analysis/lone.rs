@@ -8,19 +8,18 @@ use lastone_base::error::{ErrorKind, Result};
 use lastone_base::method::Method;
 use lastone_base::natural::{big, clamped};
 use lastone_kernels::store::Store;
+use lastone_lang::rules::Turn;
+use lastone_lang::rules::amounts::Amounts;
+use lastone_lang::rules::{HeapGame, HeapKind};
 
 use super::algebra::Algebra;
 use super::heaps::losing::first_by_counts;
 use super::heaps::{HeapValues, Stretch};
-use super::shape::Shape;
 use super::turns::TurnValues;
-use super::{Analysis, slot};
+use super::{Analysis, MainValues};
 use crate::count::Census;
 use crate::count::tuples::Tuples;
 use crate::fact::{Aim, Need, Strategy};
-use crate::game::Game;
-use crate::rules::Turn;
-use crate::rules::amounts::Amounts;
 use crate::values::Scale;
 
 /// A subtraction game whose Grundy values have no period by here gets a look at its outcomes, which are cheaper.
@@ -32,8 +31,13 @@ const SHORT_RANGE: u64 = 1 << 12;
 
 impl Analysis {
     /// How any number of heaps of `game` add, if they do.
-    pub(super) fn algebra_of_heaps(&mut self, game: &Game, misere: bool, budget: &Budget) -> Result<Option<Algebra>> {
-        Ok(match (self.shape(game).has_independent_heaps(), misere) {
+    pub(super) fn algebra_of_heaps(
+        &mut self,
+        game: &HeapGame,
+        misere: bool,
+        budget: &Budget,
+    ) -> Result<Option<Algebra>> {
+        Ok(match (game.kind().has_independent_heaps(), misere) {
             (false, _) => None,
             (true, false) => Some(Algebra::Xor),
             (true, true) => self.heap_values(game, Scale::Grundy, budget)?.is_tame().then_some(Algebra::Ferguson),
@@ -41,15 +45,15 @@ impl Analysis {
     }
 
     /// The same from the start of the game, where no opening comes first.
-    pub(crate) fn algebra_of_starts(&mut self, game: &Game, budget: &Budget) -> Result<Option<Algebra>> {
+    pub(crate) fn algebra_of_starts(&mut self, game: &HeapGame, budget: &Budget) -> Result<Option<Algebra>> {
         let algebra = self.algebra_of_heaps(game, game.rules().misere, budget)?;
         Ok(algebra.filter(|_| game.rules().opening.is_none()))
     }
 
     /// Whether the outcomes of lone heaps are far cheaper than their Grundy values.
-    pub(super) fn has_quick_outcomes(&mut self, game: &Game) -> bool {
+    pub(super) fn has_quick_outcomes(&mut self, game: &HeapGame) -> bool {
         let is_not_all_but = |amounts: &Amounts| amounts.constants().is_none_or(|constants| constants.tail().is_none());
-        let amounts = game.rules().main.plain_takes().filter(|_| self.shape(game) == Shape::Takes);
+        let amounts = game.rules().main.plain_takes().filter(|_| game.kind() == HeapKind::Takes);
         amounts.is_some_and(|amounts| amounts.is_fixed() && is_not_all_but(amounts))
     }
 
@@ -57,14 +61,14 @@ impl Analysis {
     /// outcomes are no cheaper, or if a proof for them shows within `effort` heaps.
     pub(super) fn algebra_of_lone(
         &mut self,
-        game: &Game,
+        game: &HeapGame,
         heap: &UBig,
         wants_grundy: bool,
         effort: &UBig,
         budget: &Budget,
     ) -> Result<Option<Algebra>> {
         let misere = game.rules().misere;
-        let alone = (self.shape(game) == Shape::Takes).then_some(Algebra::Alone { misere });
+        let alone = (game.kind() == HeapKind::Takes).then_some(Algebra::Alone { misere });
         let Some(adding) = self.algebra_of_heaps(game, misere, budget)? else { return Ok(alone) };
         let keeps_grundy = wants_grundy
             || !self.may_use_proofs()
@@ -77,14 +81,14 @@ impl Analysis {
     /// They are Grundy values if those are wanted, for which the game must have them.
     pub(crate) fn lone_heaps(
         &mut self,
-        game: &Game,
+        game: &HeapGame,
         stretch: &Stretch,
         wants_grundy: bool,
         budget: &Budget,
     ) -> Result<Option<&mut HeapValues>> {
         let need = Need::of_starts(game, 1, Some(&stretch.goal), Aim::Outcomes);
         let has_strategy = !wants_grundy && self.strategies(&need).next().is_some();
-        if game.rules().opening.is_some() || !self.shape(game).has_independent_heaps() {
+        if game.rules().opening.is_some() || !game.kind().has_independent_heaps() {
             if !has_strategy && stretch.goal > big(SHORT_RANGE) {
                 self.prove_starts(game, clamped(&(&stretch.goal >> 1)), budget)?;
             }
@@ -102,7 +106,7 @@ impl Analysis {
     /// The table of one heap at every turn, made anew if it has no room for `heap` from `turn` on.
     pub(super) fn turn_values(
         &mut self,
-        game: &Game,
+        game: &HeapGame,
         turn: &Turn,
         heap: &UBig,
         budget: &Budget,
@@ -117,7 +121,7 @@ impl Analysis {
     }
 
     /// Looks in `limit` heaps for a period of the outcomes at every turn, if the moves reach only a bounded way back.
-    pub(super) fn prove_starts(&mut self, game: &Game, limit: u64, budget: &Budget) -> Result<()> {
+    pub(super) fn prove_starts(&mut self, game: &HeapGame, limit: u64, budget: &Budget) -> Result<()> {
         let (rules, known) = (game.rules(), self.of_game(game));
         if known.starts.is_some()
             || limit <= known.starts_sought
@@ -141,12 +145,12 @@ impl Analysis {
     }
 
     /// Goes on from the Grundy values in `store`.
-    pub(crate) fn resume(&mut self, game: &Game, store: Store, budget: &Budget) -> Result<()> {
+    pub(crate) fn resume(&mut self, game: &HeapGame, store: Store, budget: &Budget) -> Result<()> {
         self.heap_values(game, Scale::Grundy, budget)?.resume(store, budget)
     }
 
     /// Proves all that it can about the start of `game`. Tables go as far as `limit` heaps, or else as far as is usual.
-    pub(crate) fn settle(&mut self, game: &Game, limit: Option<u64>, budget: &Budget) -> Result<()> {
+    pub(crate) fn settle(&mut self, game: &HeapGame, limit: Option<u64>, budget: &Budget) -> Result<()> {
         let mut need = report_need(game, limit);
         let by_period =
             if self.strategies(&need).next().is_some() { Ok(()) } else { self.prove_period(game, limit, budget) };
@@ -162,19 +166,19 @@ impl Analysis {
         by_period.and(discovered.map(drop))
     }
 
-    fn prove_period(&mut self, game: &Game, limit: Option<u64>, budget: &Budget) -> Result<()> {
+    fn prove_period(&mut self, game: &HeapGame, limit: Option<u64>, budget: &Budget) -> Result<()> {
         let (misere, heaps) = (game.rules().misere, limit.unwrap_or(u64::MAX));
         let outcomes = Scale::Outcome { misere };
         if self.algebra_of_starts(game, budget)?.is_none() {
-            return match (self.shape(game), &game.rules().opening) {
-                (Shape::Takes, None) => self.heap_values(game, outcomes, budget)?.settle(heaps, misere, budget),
+            return match (game.kind(), &game.rules().opening) {
+                (HeapKind::Takes, None) => self.heap_values(game, outcomes, budget)?.settle(heaps, misere, budget),
                 _ => self.prove_starts(game, heaps, budget),
             };
         }
         let is_finite = self.has_quick_outcomes(game) && game.rules().main.amounts.constants().is_some();
         if is_finite && !self.heap_values(game, Scale::Grundy, budget)?.look(heaps.min(OUTCOMES_DUE), budget)? {
             match self.heap_values(game, outcomes, budget)?.settle_briefly(heaps, OUTCOMES_END, misere, budget) {
-                Err(error) if budget.can_retry_after(&error) => self.of_game(game).values[slot(outcomes)] = None,
+                Err(error) if budget.can_retry_after(&error) => *self.of_game(game).values.slot(outcomes) = None,
                 settled => settled?,
             }
         }
@@ -187,9 +191,9 @@ impl Analysis {
     }
 
     /// The values that are proved to tell which lone heaps lose at the start, where no strategy does.
-    pub(crate) fn proved_starts(&self, game: &Game) -> Option<&HeapValues> {
+    pub(crate) fn proved_starts(&self, game: &HeapGame) -> Option<&HeapValues> {
         let (known, misere) = (self.games.get(game)?, game.rules().misere);
-        let main = [Scale::Grundy, Scale::Outcome { misere }].map(|scale| known.values[slot(scale)].as_ref());
+        let main = [Scale::Grundy, Scale::Outcome { misere }].map(|scale| known.values.on(scale));
         let decides = |values: &&HeapValues| values.is_proved_for_all() && values.losing(misere).is_some();
         known.starts.iter().chain(main.into_iter().flatten().filter(|_| game.rules().opening.is_none())).find(decides)
     }
@@ -197,7 +201,7 @@ impl Analysis {
     /// The first lone heap in `low..=high` that loses, or else the one after `high`, if what is proved finds it at once.
     pub(crate) fn next_losing(
         &mut self,
-        game: &Game,
+        game: &HeapGame,
         low: &UBig,
         high: &UBig,
         meter: &mut Meter,
@@ -222,9 +226,9 @@ impl Analysis {
     }
 
     /// Values that are at hand, and proved to tell which lone heaps up to `heap` lose at the start.
-    pub(crate) fn proved_up_to(&mut self, game: &Game, heap: &UBig) -> Option<&mut HeapValues> {
+    pub(crate) fn proved_up_to(&mut self, game: &HeapGame, heap: &UBig) -> Option<&mut HeapValues> {
         let (known, misere) = (self.games.get_mut(game)?, game.rules().misere);
-        let [grundy, normal_outcomes, misere_outcomes] = &mut known.values;
+        let MainValues { grundy, normal_outcomes, misere_outcomes } = &mut known.values;
         let main = [
             grundy.as_mut().filter(|values| !misere || values.is_tame()),
             if misere { misere_outcomes } else { normal_outcomes }.as_mut(),
@@ -236,14 +240,14 @@ impl Analysis {
     }
 
     /// The first fact that decides the starts of `game`, on as many heaps as it is written for.
-    pub(crate) fn strategy_of_starts(&self, game: &Game, limit: Option<u64>) -> Option<&Arc<dyn Strategy>> {
+    pub(crate) fn strategy_of_starts(&self, game: &HeapGame, limit: Option<u64>) -> Option<&Arc<dyn Strategy>> {
         let need = Need { largest: None, ..report_need(game, limit) };
-        self.sums.get(&need.games)?.strategies.iter().find(|strategy| strategy.applies(&need))
+        self.subjects.get(&need.subject)?.strategies.iter().find(|strategy| strategy.applies(&need))
     }
 }
 
 /// What a report of `limit` heaps is about.
-pub(crate) fn report_need(game: &Game, limit: Option<u64>) -> Need {
+pub(crate) fn report_need(game: &HeapGame, limit: Option<u64>) -> Need {
     let largest = limit.map(|heaps| big(heaps - 1));
     Need::of_starts(game, game.heap_count().unwrap_or(1), largest.as_ref(), Aim::Report { is_settled: false })
 }

@@ -2,29 +2,35 @@
 //!
 //! | File | Picks the way to |
 //! |---|---|
-//! | `plan` | the winner and the winning moves of a position |
+//! | `attempts` | the winner and the best moves of a position |
+//! | `on_heaps` | the same, in the attempts that read the `fast_form` of a position |
 //! | `lone` | a range of lone heaps, and a proof for all of them |
 //! | `for_code` | the proof that generated code rests on |
+//! | `ranges` | any game as one on heaps, for the questions about ranges |
 //! | `tally` | the number of losing positions |
 //! | `length` | the number of moves |
 //! | `heaps/` | the values of single heaps: a theorem, a period, a table or a search |
 //! | `quotients/` | misère play of heaps that are not tame |
-//! | `programs/` | all of that for a program |
+//! | `programs/` | all of that for a game that has no fast form |
 //! | `provers` | a fact that none of those gives |
 
 pub(crate) mod algebra;
+mod attempts;
+pub(crate) mod decision;
 mod enumerate;
+mod fast_form;
 mod finder;
 pub(crate) mod for_code;
 mod glance;
 pub(crate) mod heaps;
-mod length;
+pub(crate) mod length;
 pub(crate) mod lone;
-pub(crate) mod plan;
+mod on_heaps;
 pub(crate) mod programs;
 mod provers;
 mod quotients;
-pub(crate) mod shape;
+pub(crate) mod ranges;
+
 pub(crate) mod sum;
 mod tally;
 #[cfg(test)]
@@ -39,14 +45,13 @@ use heaps::HeapValues;
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 use lastone_base::method::Method;
+use lastone_lang::rules::HeapGame;
+use lastone_lang::search::Search;
 use provers::Provers;
 use quotients::{QuotientProver, QuotientWork};
-use shape::Shape;
 use turns::TurnValues;
 
-use crate::fact::{Games, Need, StateFact, Strategy};
-use crate::game::Game;
-use crate::search::Search;
+use crate::fact::{Need, StateFact, Strategy, Subject};
 use crate::theorems;
 use crate::values::Scale;
 use crate::values::grid::Grid;
@@ -54,8 +59,8 @@ use crate::values::grid::Grid;
 #[derive(Default)]
 pub(crate) struct Analysis {
     method: Method,
-    games: HashMap<Game, OfGame>,
-    sums: HashMap<Games, OfSum>,
+    games: HashMap<HeapGame, OfGame>,
+    subjects: HashMap<Subject, OfSubject>,
     programs: programs::Programs,
     /// Whether the provers already run beside the current work.
     is_racing: bool,
@@ -63,9 +68,7 @@ pub(crate) struct Analysis {
 
 /// What has been learnt about the heaps of one game.
 struct OfGame {
-    shape: Shape,
-    /// By [`slot`]: of the main moves, the Grundy values and the outcomes in normal and in misère play.
-    values: [Option<HeapValues>; 3],
+    values: MainValues,
     /// The outcomes of lone heaps at the opening, where those are not the main moves' own.
     starts: Option<HeapValues>,
     /// How many heaps were searched for their period.
@@ -76,8 +79,8 @@ struct OfGame {
     group_values: Option<Search>,
 }
 
-/// What has been learnt about whole positions under one list of games.
-struct OfSum {
+/// What has been learnt about whole positions of one subject.
+struct OfSubject {
     strategies: Vec<Arc<dyn Strategy>>,
     state_facts: Vec<Arc<dyn StateFact>>,
     provers: Arc<Mutex<Provers>>,
@@ -85,10 +88,29 @@ struct OfSum {
     quotient_work: Option<Arc<Mutex<QuotientWork>>>,
 }
 
-fn slot(scale: Scale) -> usize {
-    match scale {
-        Scale::Grundy => 0,
-        Scale::Outcome { misere } => 1 + usize::from(misere),
+/// The values of single heaps under the main moves of a game.
+#[derive(Default)]
+struct MainValues {
+    grundy: Option<HeapValues>,
+    normal_outcomes: Option<HeapValues>,
+    misere_outcomes: Option<HeapValues>,
+}
+
+impl MainValues {
+    fn on(&self, scale: Scale) -> Option<&HeapValues> {
+        match scale {
+            Scale::Grundy => self.grundy.as_ref(),
+            Scale::Outcome { misere: false } => self.normal_outcomes.as_ref(),
+            Scale::Outcome { misere: true } => self.misere_outcomes.as_ref(),
+        }
+    }
+
+    fn slot(&mut self, scale: Scale) -> &mut Option<HeapValues> {
+        match scale {
+            Scale::Grundy => &mut self.grundy,
+            Scale::Outcome { misere: false } => &mut self.normal_outcomes,
+            Scale::Outcome { misere: true } => &mut self.misere_outcomes,
+        }
     }
 }
 
@@ -98,9 +120,8 @@ impl Analysis {
         Self { method, ..Self::default() }
     }
 
-    fn of_game(&mut self, game: &Game) -> &mut OfGame {
+    fn of_game(&mut self, game: &HeapGame) -> &mut OfGame {
         self.games.entry(game.clone()).or_insert_with(|| OfGame {
-            shape: Shape::of(game.rules()),
             values: Default::default(),
             starts: None,
             starts_sought: 0,
@@ -110,30 +131,23 @@ impl Analysis {
         })
     }
 
-    fn of_sum(&mut self, games: &Games) -> &mut OfSum {
-        self.sums.entry(games.clone()).or_insert_with(|| {
-            let theorem = if let [game] = &games[..]
-                && game.require_one_line().is_ok()
-            {
-                theorems::strategy(game.rules())
-            } else {
-                None
+    fn of_subject(&mut self, subject: &Subject) -> &mut OfSubject {
+        self.subjects.entry(subject.clone()).or_insert_with(|| {
+            let games = match subject {
+                Subject::Heaps(games) => &games[..],
+                Subject::General(_) => &[],
             };
-            let strategies = theorem.into_iter().map(Arc::from).collect();
+            let theorem = if let [game] = games { theorems::strategy(game.rules()) } else { None };
             let quotient_work = QuotientWork::of(games);
-            let provers = Provers::of(games, quotient_work.as_ref().map(QuotientProver::sharing));
-            OfSum {
-                strategies,
+            let provers = Provers::of(subject, quotient_work.as_ref().map(QuotientProver::sharing));
+            OfSubject {
+                strategies: theorem.into_iter().map(Arc::from).collect(),
                 state_facts: Vec::new(),
                 provers: Arc::new(Mutex::new(provers)),
                 search: None,
                 quotient_work,
             }
         })
-    }
-
-    pub(crate) fn shape(&mut self, game: &Game) -> Shape {
-        self.of_game(game).shape
     }
 
     fn may_use_proofs(&self) -> bool {
@@ -143,25 +157,25 @@ impl Analysis {
     /// The known facts that decide the positions of `need`, the earliest first.
     pub(crate) fn strategies<'a>(&'a mut self, need: &'a Need) -> impl Iterator<Item = &'a Arc<dyn Strategy>> {
         let may_use = self.may_use_proofs();
-        self.of_sum(&need.games).strategies.iter().filter(move |strategy| may_use && strategy.applies(need))
+        self.of_subject(&need.subject).strategies.iter().filter(move |strategy| may_use && strategy.applies(need))
     }
 
     /// The known facts about the program of `need`, the earliest first.
     pub(crate) fn state_facts(&self, need: &Need) -> &[Arc<dyn StateFact>] {
-        self.sums.get(&need.games).filter(|_| self.may_use_proofs()).map_or(&[], |sum| &sum.state_facts)
+        self.subjects.get(&need.subject).filter(|_| self.may_use_proofs()).map_or(&[], |sum| &sum.state_facts)
     }
 
     /// The values for the main moves of `game`, whose heaps must be independent.
-    pub(crate) fn heap_values(&mut self, game: &Game, scale: Scale, budget: &Budget) -> Result<&mut HeapValues> {
+    pub(crate) fn heap_values(&mut self, game: &HeapGame, scale: Scale, budget: &Budget) -> Result<&mut HeapValues> {
         let method = self.method;
-        match &mut self.of_game(game).values[slot(scale)] {
+        match self.of_game(game).values.slot(scale) {
             Some(values) => Ok(values),
             empty => Ok(empty.insert(HeapValues::new(&game.rules().main, scale, method, budget)?)),
         }
     }
 
     /// The same values, if some question has asked for them.
-    pub(crate) fn known_values(&self, game: &Game, scale: Scale) -> Option<&HeapValues> {
-        self.games.get(game)?.values[slot(scale)].as_ref()
+    pub(crate) fn known_values(&self, game: &HeapGame, scale: Scale) -> Option<&HeapValues> {
+        self.games.get(game)?.values.on(scale)
     }
 }

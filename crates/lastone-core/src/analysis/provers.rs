@@ -9,17 +9,13 @@ use lastone_base::limits;
 
 use super::Analysis;
 use crate::explain::Explanation;
-use crate::fact::{Fact, Games, Need, Prover};
-use crate::game::Game;
+use crate::fact::{Fact, Need, Prover, Subject};
 use crate::values::Scale;
 
-type Recruiter = fn(&[Game]) -> Option<Box<dyn Prover>>;
+/// Gives a prover for a subject, unless its rules show at a glance that it could find nothing.
+type Recruiter = fn(&Subject) -> Option<Box<dyn Prover>>;
 
-/// Each gives a prover for the games of a position, unless their rules show at a glance that it could find nothing.
-const PROVERS: &[Recruiter] = &[crate::automata::recruit];
-
-/// The same for one program, or one family of rules. For `solve`, `table` and `count` the `given`s have been put in.
-const PROVERS_OF_STATES: &[Recruiter] = &[crate::automata::recruit_for_program];
+const PROVERS: &[Recruiter] = &[crate::automata::recruit, crate::automata::recruit_for_program];
 
 /// The provers get their first turn after this much other work: a few milliseconds.
 const HEAD_START: u64 = 1 << 20;
@@ -31,17 +27,19 @@ pub(super) struct Provers {
 
 impl Provers {
     /// The listed provers, and `last` one that may never end.
-    pub(super) fn of(games: &Games, last: Option<Box<dyn Prover>>) -> Self {
-        let listed = if games[0].is_program() || !games[0].givens().is_empty() { PROVERS_OF_STATES } else { PROVERS };
-        Self { provers: listed.iter().filter_map(|recruit| recruit(games)).chain(last).collect(), found: None }
+    pub(super) fn of(subject: &Subject, last: Option<Box<dyn Prover>>) -> Self {
+        Self { provers: PROVERS.iter().filter_map(|recruit| recruit(subject)).chain(last).collect(), found: None }
     }
 
     /// Gives each prover its share of the work `beside` it, or else all that is left, until one has found a fact.
     fn take_turns(&mut self, need: &Need, beside: Option<u64>, budget: &Budget) -> Result<()> {
         let mut shortage = None;
         for prover in &mut self.provers {
-            let effort = beside.map(|work| (work as f64 * prover.share(need)) as u64);
-            match prover.prove(need, &effort.into_iter().fold(budget.towards(None), Budget::with_effort)) {
+            let mut turn = budget.towards(None);
+            if let Some(work) = beside {
+                turn = turn.with_effort((work as f64 * prover.share(need)) as u64);
+            }
+            match turn.traced(prover.name(), |turn| prover.prove(need, turn)) {
                 Ok(None) => {}
                 Err(error) if budget.can_retry_after(&error) => shortage = Some(error),
                 proved => return proved.map(|fact| self.found = fact),
@@ -66,10 +64,10 @@ impl Analysis {
         if self.is_racing {
             return attempt(self, budget);
         }
-        let provers = Arc::clone(&self.of_sum(&need.games).provers);
+        let provers = Arc::clone(&self.of_subject(&need.subject).provers);
         let can_race = self.may_use_proofs() && !locked(&provers).provers.is_empty();
         // A sum may need a fact for each of its games, and one for the whole.
-        let mut rounds = if can_race { need.games.len() + 1 } else { 0 };
+        let mut rounds = if can_race { need.heaps.len() + 1 } else { 0 };
         loop {
             self.is_racing = true;
             let attempted = match rounds {
@@ -99,19 +97,19 @@ impl Analysis {
         if !budget.can_retry_after(error) {
             return Ok(false);
         } else if error.shortage() == Some(Shortage::Memory) {
-            self.of_sum(&need.games).search = None;
+            self.of_subject(&need.subject).search = None;
         }
         self.discover(need, budget).or_else(|error| if error.is_undecided() { Ok(false) } else { Err(error) })
     }
 
     /// Gives the provers all of the `budget`, and returns whether they found a fact.
     pub(crate) fn discover(&mut self, need: &Need, budget: &Budget) -> Result<bool> {
-        locked(&self.of_sum(&need.games).provers).take_turns(need, None, budget)?;
+        locked(&self.of_subject(&need.subject).provers).take_turns(need, None, budget)?;
         self.adopt(need, budget)
     }
 
     fn adopt(&mut self, need: &Need, budget: &Budget) -> Result<bool> {
-        let Some(fact) = locked(&self.of_sum(&need.games).provers).found.take() else { return Ok(false) };
+        let Some(fact) = locked(&self.of_subject(&need.subject).provers).found.take() else { return Ok(false) };
         self.learn(need, fact, budget).map(|()| true)
     }
 
@@ -124,15 +122,15 @@ impl Analysis {
     fn learn(&mut self, need: &Need, fact: Fact, budget: &Budget) -> Result<()> {
         match fact {
             Fact::Values(game, fact) => self.heap_values(&game, Scale::Grundy, budget)?.adopt(fact),
-            Fact::States(fact) => self.of_sum(&need.games).state_facts.push(fact.into()),
-            Fact::Positions(strategy) => self.of_sum(&need.games).strategies.push(strategy.into()),
+            Fact::States(fact) => self.of_subject(&need.subject).state_facts.push(fact.into()),
+            Fact::Positions(strategy) => self.of_subject(&need.subject).strategies.push(strategy.into()),
         }
         Ok(())
     }
 
     /// Lets the provers and the facts for `need` add to a report.
     pub(crate) fn annotate(&self, need: &Need, report: &mut Explanation) {
-        if let Some(sum) = self.sums.get(&need.games) {
+        if let Some(sum) = self.subjects.get(&need.subject) {
             locked(&sum.provers).provers.iter().for_each(|prover| prover.annotate(report));
             sum.state_facts.iter().for_each(|fact| fact.annotate(report));
             sum.strategies.iter().filter(|fact| fact.applies(need)).for_each(|fact| fact.annotate(report));

@@ -5,15 +5,15 @@ use lastone_base::budget::{Budget, Lease};
 use lastone_base::error::Result;
 use lastone_base::method::Method;
 use lastone_base::natural::{bytes_outside, weight};
+use lastone_lang::position::{Group, Heaps};
+use lastone_lang::rules::HeapKind;
+use lastone_lang::rules::Turn;
+use lastone_lang::search::Search;
 
 use super::algebra::{Algebra, Total};
 use super::finder::{Finder, Target};
-use super::shape::Shape;
 use super::{Analysis, trial};
 use crate::fact::{Wanted, Winning};
-use crate::game::{Group, Position};
-use crate::rules::Turn;
-use crate::search::Search;
 use crate::values::Scale;
 
 pub(crate) struct Sum {
@@ -25,12 +25,12 @@ pub(crate) struct Sum {
 }
 
 impl Analysis {
-    pub(super) fn sum(&mut self, position: &Position, algebra: Algebra, budget: &Budget) -> Result<Sum> {
+    pub(super) fn sum(&mut self, position: &Heaps, algebra: Algebra, budget: &Budget) -> Result<Sum> {
         let (mut values, mut methods) = (Vec::new(), Vec::new());
         let mut lease = budget.lease();
         for group in &position.groups {
-            let (of_group, method) = match self.shape(&group.game) {
-                Shape::Coupled => (vec![self.value_of_group(group, budget)?], Method::Search),
+            let (of_group, method) = match group.game.kind() {
+                HeapKind::Coupled => (vec![self.value_of_group(group, budget)?], Method::Search),
                 _ => self.values_of_heaps(group, algebra.scale(), &mut lease, budget)?,
             };
             values.push(of_group);
@@ -52,7 +52,7 @@ impl Analysis {
         known.cover(&group.heaps, budget)?;
         let (mut values, meter) = (Vec::new(), &mut budget.meter());
         lease.reserve(&mut values, group.heaps.len())?;
-        for heap in &group.heaps {
+        for heap in group.heaps.iter() {
             meter.spend(weight(heap))?;
             lease.grow(bytes_outside(heap))?;
             values.push(known.values().value(heap, meter)?);
@@ -65,7 +65,7 @@ impl Analysis {
             .of_game(&group.game)
             .group_values
             .get_or_insert_with(|| Search::new(vec![group.game.clone()], Scale::Grundy, budget));
-        let alone = Position { groups: vec![group.clone()], turn: Turn::default() };
+        let alone = Heaps { groups: vec![group.clone()], turn: Turn::default() };
         Ok(search.value(&alone, &mut budget.meter())?.into())
     }
 
@@ -73,14 +73,14 @@ impl Analysis {
     pub(super) fn winning_in_sum(
         &mut self,
         sum: &Sum,
-        position: &Position,
+        position: &Heaps,
         index: usize,
         wanted: Wanted,
         budget: &Budget,
     ) -> Result<Winning> {
         let Group { game, heaps } = &position.groups[index];
         let scale = sum.total.algebra.scale();
-        if self.shape(game) == Shape::Coupled {
+        if game.kind() == HeapKind::Coupled {
             let goal = sum.total.goal_for(&sum.values[index][0]);
             return trial::try_each(position, index, wanted, budget, |after| {
                 Ok(self.value_of_group(&after.groups[index], budget)? == goal)

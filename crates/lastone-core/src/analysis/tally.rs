@@ -4,18 +4,18 @@ use dashu_int::UBig;
 use lastone_base::budget::Budget;
 use lastone_base::error::{ErrorKind, Result};
 use lastone_base::natural::{big, clamped, weight};
+use lastone_lang::rules::{HeapGame, HeapKind};
 
 use super::heaps::Stretch;
-use super::shape::Shape;
+use super::ranges::Ranged;
 use super::{Analysis, enumerate};
 use crate::count::{Census, Losers, histogram};
 use crate::fact::{Aim, Need};
-use crate::game::Game;
 use crate::values::Scale;
 use crate::values::grid::Sweep;
 
 impl Analysis {
-    pub(crate) fn tally(&mut self, game: &Game, census: &Census, budget: &Budget) -> Result<Losers> {
+    pub(crate) fn tally(&mut self, game: &HeapGame, census: &Census, budget: &Budget) -> Result<Losers> {
         let heaps = usize::try_from(census.tuples.heaps).unwrap_or(usize::MAX);
         let need = Need::of_starts(game, heaps, Some(census.to), Aim::Outcomes);
         self.racing(&need, budget, |analysis, budget| {
@@ -30,12 +30,12 @@ impl Analysis {
             };
             match by_values.map_or_else(|| tally_vectors(game, census, budget), |losers| Ok(Some(losers)))? {
                 Some(losers) => Ok(losers),
-                None => enumerate::losers(analysis, game, census, budget),
+                None => Ok(enumerate::losers_and_ties(analysis, &Ranged::Heaps(game.clone()), census, budget)?.0),
             }
         })
     }
 
-    fn tally_lone_heaps(&mut self, game: &Game, census: &Census, budget: &Budget) -> Result<Option<Losers>> {
+    fn tally_lone_heaps(&mut self, game: &HeapGame, census: &Census, budget: &Budget) -> Result<Option<Losers>> {
         let (mut count, mut sum, mut low) = (UBig::ZERO, UBig::ZERO, census.from.clone());
         let (misere, meter) = (game.rules().misere, &mut budget.meter());
         let mut block = 1 << 8;
@@ -53,7 +53,7 @@ impl Analysis {
         Ok(Some(Losers { count: count.into(), sum: census.wants_sum.then_some(sum) }))
     }
 
-    fn tally_sums(&mut self, game: &Game, census: &Census, budget: &Budget) -> Result<Option<Losers>> {
+    fn tally_sums(&mut self, game: &HeapGame, census: &Census, budget: &Budget) -> Result<Option<Losers>> {
         let Some(algebra) = self.algebra_of_starts(game, budget)?.filter(|_| census.is_plain()) else {
             return Ok(None);
         };
@@ -61,15 +61,15 @@ impl Analysis {
         values.cover_stretch(&Stretch::of(census.from, census.to, census.to), budget)?;
         let bands = histogram::bands(values.values(), census.from, census.to, budget)?;
         // The transform may need the table's memory.
-        self.of_game(game).values[0].take_if(|values| !values.is_proved());
+        self.of_game(game).values.grundy.take_if(|values| !values.is_proved());
         Ok(Some(Losers::counted(algebra.count_losing(census.tuples, &bands, budget)?)))
     }
 }
 
 /// Meets each losing position of a game of vectors in turn, and keeps none.
-fn tally_vectors(game: &Game, census: &Census, budget: &Budget) -> Result<Option<Losers>> {
+fn tally_vectors(game: &HeapGame, census: &Census, budget: &Budget) -> Result<Option<Losers>> {
     let (rules, vectors) = (game.rules(), game.rules().main.vectors());
-    if Shape::of(rules) != Shape::Coupled
+    if game.kind() != HeapKind::Coupled
         || vectors.is_empty()
         || !rules.main.amounts.is_empty()
         || rules.opening.is_some()

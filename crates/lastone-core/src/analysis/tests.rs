@@ -12,10 +12,8 @@ use crate::{
 
 fn position(groups: &[(&str, &str)]) -> Position {
     let heaps = |text: &str| text.split(' ').map(|heap| heap.parse::<Natural>().unwrap()).collect::<Vec<_>>();
-    let first = Position::new(&groups[0].0.parse().unwrap(), heaps(groups[0].1)).unwrap();
-    groups[1..]
-        .iter()
-        .fold(first, |position, (rules, text)| position.and(&rules.parse().unwrap(), heaps(text)).unwrap())
+    let start = |(rules, text): &(&str, &str)| rules.parse::<Game>().unwrap().position(heaps(text)).unwrap();
+    groups.iter().map(start).reduce(|sum, next| sum.and(next).unwrap()).unwrap()
 }
 
 /// Asks `question` once for each of its budgeted steps, with that step failing. Long runs of steps are sampled.
@@ -69,10 +67,10 @@ fn a_failed_step_leaves_the_right_answer_or_none() {
             assert!(count(&answer).is_none() || count(&answer) == count(&right), "{position:?}");
             assert!(answer.grundy.is_none() || right.grundy.is_none() || answer.grundy == right.grundy, "{position:?}");
             if let Some(chosen) = answer.winning_move {
-                let after = position.after(&chosen, &ample).unwrap();
+                let after = chosen.after();
                 assert_eq!(
                     Solver::default().winner(&after, &ample),
-                    Ok(crate::Player::Second),
+                    Ok(crate::Winner::Second),
                     "{chosen} in {position:?}"
                 );
             }

@@ -3,18 +3,18 @@
 use dashu_int::UBig;
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
+use lastone_lang::position::Heaps;
+use lastone_lang::rules::generate::Step;
 
 use crate::fact::{Wanted, Winning};
-use crate::game::Position;
-use crate::rules::generate::Step;
 
 /// The moves in the group at `index` that leave a position which `is_good`.
 pub(super) fn try_each(
-    position: &Position,
+    position: &Heaps,
     index: usize,
     wanted: Wanted,
     budget: &Budget,
-    mut is_good: impl FnMut(&Position) -> Result<bool>,
+    mut is_good: impl FnMut(&Heaps) -> Result<bool>,
 ) -> Result<Winning> {
     let (mut steps, mut count, mut lease) = (Vec::new(), UBig::ZERO, budget.lease());
     let (heaps, meter) = (&position.groups[index].heaps, &mut budget.meter());

@@ -8,13 +8,13 @@ use lastone_base::method::Method;
 use lastone_base::natural::{big, brief, clamped};
 use lastone_kernels::isa::Isa;
 use lastone_kernels::store::Store;
+use lastone_lang::rules::{Moves, Rules, Turn};
 
 use super::heaps::HeapValues;
 use crate::pattern::hunt::FIRST_LOOK;
 use crate::pattern::periodic::Periodic;
 use crate::pattern::proof::Proof;
 use crate::pattern::{Cycle, Proved};
-use crate::rules::{Moves, Rules, Turn};
 use crate::values::Scale;
 use crate::values::tape::Tape;
 use crate::values::turns::TurnTable;

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use dashu_int::UBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
+use lastone_lang::expr::Expr;
 
 use super::dfa::Dfa;
 use super::discover::within;
@@ -12,7 +13,6 @@ use super::linear::Affine;
 use super::members::Direction;
 use super::numeration::Numeration;
 use super::translate::Translator;
-use crate::expr::Expr;
 
 /// It reads one digit of each named number at a time, from the most significant, and starts in state 0.
 #[derive(Clone, Debug)]

@@ -3,10 +3,10 @@
 
 use dashu_base::RemEuclid;
 use dashu_int::IBig;
+use lastone_lang::expr::{Expr, Op};
 
 use super::dfa::Track;
 use super::linear::Affine;
-use crate::expr::{Expr, Op};
 
 const LONGEST_PATTERN: usize = 16;
 const MOST_STRETCHES: usize = 24;

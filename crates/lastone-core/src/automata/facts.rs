@@ -5,6 +5,8 @@ use std::sync::Arc;
 use dashu_int::UBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
+use lastone_lang::rules::generate::Step;
+use lastone_lang::rules::{Rules, Turn};
 
 use super::of_rules::state_of;
 use super::solution::Solution;
@@ -13,8 +15,6 @@ use crate::count::{Census, Losers};
 use crate::explain::Explanation;
 use crate::fact::{HeapFact, Need, Strategy, Theorem, Wanted, Winning};
 use crate::pattern::Period;
-use crate::rules::generate::Step;
-use crate::rules::{Rules, Turn};
 use crate::values::{Band, Values};
 
 /// Two vectors may give one move, so their moves are counted by listing them, up to this many of each.

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
 use lastone_base::natural::clamped;
+use lastone_lang::expr::{Expr, Op};
 
 use super::blueprint::{Blueprint, OutcomeSketch, joined};
 use super::dfa::{Dfa, Track};
@@ -19,7 +20,6 @@ use super::numeration::Numeration;
 use super::proof::{Compiled, EndingOrder};
 use super::relation::{AFTER, Dimension, Provenance, Relation};
 use super::sample::{self, FilledBox};
-use crate::expr::{Expr, Op};
 use crate::formulas::ProvedFormula;
 
 const SAMPLED_HEAPS: u64 = 2048;

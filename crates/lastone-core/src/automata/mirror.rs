@@ -4,6 +4,7 @@ use dashu_int::UBig;
 use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
+use lastone_lang::expr::{Expr, Op};
 
 use super::blueprint::written;
 use super::dfa::Track;
@@ -13,7 +14,6 @@ use super::members::Direction;
 use super::numeration::Numeration;
 use super::proof::Compiled;
 use super::relation::{AFTER, Dimension, Provenance, Relation};
-use crate::expr::{Expr, Op};
 
 /// How far past a `given` play may count.
 const MOST_OVERSHOOT: i64 = 24;

@@ -1,14 +1,14 @@
 //! A game program as a relation.
 
 use itertools::Itertools;
+use lastone_lang::expr::{Clause, Domain, Expr, Name, Op, Role, Sort};
+use lastone_lang::program::{MoveRule, Operation, Program, Verdict};
 
 use super::dfa::Track;
 use super::linear::Affine;
 use super::logic::Logic;
 use super::relation::{AFTER, Alteration, Dimension, MOST_NUMBERS, Provenance, Relation};
 use super::translate::Translator;
-use crate::expr::{Clause, Domain, Expr, Name, Op, Role, Sort};
-use crate::program::{MoveRule, Operation, Program, Verdict};
 
 /// A constant range this short may be written out, where its variable is not used linearly.
 const MOST_UNROLLED: i64 = 32;

@@ -1,16 +1,16 @@
 //! One-line rules as a relation.
 
 use dashu_int::UBig;
+use lastone_lang::expr::{Expr, Name, Role, Sort, Var};
+use lastone_lang::rules::amounts::{Formula, Term};
+use lastone_lang::rules::vectors::Vector;
+use lastone_lang::rules::{Coupling, Moves, Rules, Turn};
 
 use super::dfa::Track;
 use super::linear::Affine;
 use super::logic::Logic;
 use super::relation::{AFTER, Alteration, Dimension, MOST_NUMBERS, Provenance, Relation};
 use super::translate::{Translator, in_family};
-use crate::expr::{Expr, Name, Role, Sort, Var};
-use crate::rules::amounts::{Formula, Term};
-use crate::rules::vectors::Vector;
-use crate::rules::{Coupling, Moves, Rules, Turn};
 
 const MOST_RUNS: usize = 64;
 

@@ -6,6 +6,9 @@ use dashu_int::UBig;
 use itertools::Itertools;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
+use lastone_lang::expr::{Datum, Expr, Op};
+use lastone_lang::program::{Program, Verdict};
+use lastone_lang::ruleset::{Ruleset, Spelling};
 
 use super::blueprint::joined;
 use super::discover::within;
@@ -18,17 +21,14 @@ use crate::analysis::algebra::Algebra;
 use crate::codegen::Draft;
 use crate::count::{Census, Losers};
 use crate::explain::{Explanation, Extent, Status};
-use crate::expr::{Datum, Expr, Op};
-use crate::fact::{Aim, Fact, Need, Prover, StateFact, Theorem, USUAL_SHARE, Wanted};
+use crate::fact::{Aim, Fact, Need, Prover, StateFact, Subject, Theorem, USUAL_SHARE, Wanted};
 use crate::formulas::{LosingPositions, ProvedFormula, words};
-use crate::game::Game;
-use crate::program::{Program, Verdict};
 
 /// Two choices may give one move, so moves are counted by listing them, up to this many of each statement.
 const MOST_LISTED: usize = 1000;
 
 struct ProgramProver {
-    game: Game,
+    game: Ruleset,
     /// For the outcomes and for the Grundy values: the effort that was not enough, or the most once they are found.
     tried: [u64; 2],
 }
@@ -49,8 +49,8 @@ struct OfFamily {
     extent: Extent,
 }
 
-pub(crate) fn recruit_for_program(games: &[Game]) -> Option<Box<dyn Prover>> {
-    let [game] = games else { return None };
+pub(crate) fn recruit_for_program(subject: &Subject) -> Option<Box<dyn Prover>> {
+    let Subject::General(game) = subject else { return None };
     let has_only_numbers =
         |program: &Program| !program.has_gain() && program.variables.iter().all(|it| !it.name.is_list());
     game.program()
@@ -60,10 +60,10 @@ pub(crate) fn recruit_for_program(games: &[Game]) -> Option<Box<dyn Prover>> {
 
 impl Relation {
     /// That of a program, or of one-line rules on as many heaps as they are written for.
-    pub(crate) fn of_game(game: &Game) -> Option<Self> {
-        match game.program() {
-            Some(program) => Self::of_program(program),
-            None => Self::of_rules(game.rules(), game.heap_count().unwrap_or(1)),
+    pub(crate) fn of_game(game: &Ruleset) -> Option<Self> {
+        match game.spelling() {
+            Spelling::Program { written, .. } => Self::of_program(written),
+            Spelling::OneLine(game) => Self::of_rules(game.rules(), game.heap_count().unwrap_or(1)),
         }
     }
 }
@@ -73,7 +73,7 @@ impl ProgramProver {
         let opened = self.opened(budget)?;
         let Some(relation) = Relation::of_game(opened.as_ref().unwrap_or(&self.game)) else { return Ok(None) };
         let mut mirror = None;
-        if self.game.is_program() && !(self.game.givens().is_empty() && relation.large_constants().is_empty()) {
+        if self.game.program().is_some() && !(self.game.givens().is_empty() && relation.large_constants().is_empty()) {
             mirror = within(SHORT_EFFORT, budget, |budget| relation.mirrored(&mut budget.meter()))?.flatten();
         }
         if !self.game.givens().is_empty() {
@@ -95,11 +95,11 @@ impl ProgramProver {
     }
 
     /// A program with a single start shows no pattern, so it is solved for starts of all sizes.
-    fn opened(&self, budget: &Budget) -> Result<Option<Game>> {
+    fn opened(&self, budget: &Budget) -> Result<Option<Ruleset>> {
         let has_one_start = |it: &&Program| it.givens.is_empty() && it.variables.iter().all(|it| it.start.is_some());
         let Some(program) = self.game.program().filter(has_one_start) else { return Ok(None) };
         let opened = program.with_open_sizes(&mut budget.meter())?;
-        Ok((opened != *program).then(|| Game::of_program(opened)))
+        Ok((opened != *program).then(|| Ruleset::from(opened)))
     }
 
     /// The formula of the `mirror`, in the names of the program.
@@ -128,6 +128,10 @@ impl ProgramProver {
 }
 
 impl Prover for ProgramProver {
+    fn name(&self) -> &'static str {
+        "prover of automata and families"
+    }
+
     fn prove(&mut self, need: &Need, budget: &Budget) -> Result<Option<Fact>> {
         let adds = self.game.program().is_some_and(|it| it.is_heap && !it.misere && it.givens.is_empty());
         let (wants_values, effort) = match need.aim {
@@ -227,9 +231,10 @@ impl StateFact for OfStates {
 
     fn annotate(&self, report: &mut Explanation) {
         let Some((index, top)) = &self.mirror else { return self.solution.annotate(report) };
-        let holds_for = report.rules.program().map(|program| format!("{}<={top}", program.variables[*index].name.text));
+        let holds_for =
+            report.rules.0.program().map(|program| format!("{}<={top}", program.variables[*index].name.text));
         let formula = self.solution.formula().map(Expr::to_string);
-        let extent = self.solution.relation.extent(&report.rules);
+        let extent = self.solution.relation.extent(&report.rules.0);
         let scope = extent.in_words(holds_for.as_deref());
         let losing = LosingPositions::of_theorem(&self.theorem(), extent);
         report.losing = Some(LosingPositions { formula, holds_for, scope, ..losing });

@@ -6,18 +6,19 @@ use foldhash::HashMap;
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 use lastone_base::natural::big;
+use lastone_lang::expr::Var;
+use lastone_lang::rules::HeapGame;
+use lastone_lang::rules::Rules;
+use lastone_lang::rules::amounts::Amounts;
+use lastone_lang::ruleset::Ruleset;
 
 use super::discover::within;
 use super::facts::{OfHeaps, OfPositions};
 use super::relation::Relation;
 use super::solution::Solution;
-use crate::analysis::plan::ALWAYS_GRUNDY;
 use crate::explain::Explanation;
-use crate::expr::Var;
-use crate::fact::{Aim, Fact, Need, Prover, USUAL_SHARE};
-use crate::game::Game;
-use crate::rules::Rules;
-use crate::rules::amounts::Amounts;
+use crate::fact::ALWAYS_GRUNDY;
+use crate::fact::{Aim, Fact, Need, Prover, Subject, USUAL_SHARE};
 use crate::theorems;
 
 /// What a look may cost in all: some seconds for a position that nothing else reaches, and less for a report.
@@ -37,15 +38,16 @@ enum Goal {
 }
 
 struct RulesProver {
-    games: Vec<Game>,
+    games: Vec<HeapGame>,
     /// The effort that was not enough, or the most that there is for a goal that was reached.
     tried: HashMap<Goal, u64>,
     /// The last Grundy values that were found, for a certificate.
     values: Option<Arc<Solution>>,
 }
 
-pub(crate) fn recruit(games: &[Game]) -> Option<Box<dyn Prover>> {
-    let takes_only = |game: &Game| game.rules().main.code.is_empty();
+pub(crate) fn recruit(subject: &Subject) -> Option<Box<dyn Prover>> {
+    let Subject::Heaps(games) = subject else { return None };
+    let takes_only = |game: &HeapGame| game.rules().main.code.is_empty();
     games
         .iter()
         .any(takes_only)
@@ -54,7 +56,7 @@ pub(crate) fn recruit(games: &[Game]) -> Option<Box<dyn Prover>> {
 
 /// An automaton for a game that a theorem has solved, for want of another proof that the checker can follow.
 #[cfg(feature = "certificates")]
-pub(crate) fn for_a_certificate(game: &Game, budget: &Budget) -> Result<Option<Solution>> {
+pub(crate) fn for_a_certificate(game: &Ruleset, budget: &Budget) -> Result<Option<Solution>> {
     let Some(relation) = Relation::of_game(game) else { return Ok(None) };
     within(SHORT_EFFORT, budget, |budget| Solution::of_outcomes(&relation, budget))
 }
@@ -147,6 +149,10 @@ impl RulesProver {
 }
 
 impl Prover for RulesProver {
+    fn name(&self) -> &'static str {
+        "prover of automata"
+    }
+
     fn prove(&mut self, need: &Need, budget: &Budget) -> Result<Option<Fact>> {
         for (goal, effort) in self.goals(need, budget) {
             if self.tried.get(&goal) < Some(&effort) {

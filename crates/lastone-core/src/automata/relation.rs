@@ -1,13 +1,13 @@
 //! A game over a few numbers, as statements about a state and the state after a move.
 
 use dashu_int::UBig;
+use lastone_lang::expr::{Expr, Name, Role, Sort};
 
 use super::dfa::Track;
 use super::linear::Affine;
 use super::logic::Logic;
 use super::numeration::Numeration;
 use super::translate::Translator;
-use crate::expr::{Expr, Name, Role, Sort};
 
 /// Track i holds number i of the state, and track `AFTER + i` what a move makes of it.
 pub(crate) const AFTER: Track = 16;

@@ -6,6 +6,7 @@ use dashu_int::UBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::big;
+use lastone_lang::expr::Expr;
 use smallvec::SmallVec;
 
 use super::dfa::{Alphabet, Dfa, Track};
@@ -17,7 +18,6 @@ use super::numeration::Numeration;
 use super::proof::EndingOrder;
 use super::relation::{AFTER, Alteration, Dimension, Provenance, Relation};
 use super::words::Synopsis;
-use crate::expr::Expr;
 use crate::formulas::ProvedFormula;
 
 /// What one of several ways to a proof may cost.

@@ -2,14 +2,14 @@
 
 use dashu_base::{BitTest, DivEuclid, Gcd, RemEuclid};
 use dashu_int::{IBig, UBig};
+use lastone_lang::expr::family::Family;
+use lastone_lang::expr::{Expr, Function, Op};
 
 use super::dfa::Track;
 use super::linear::Affine;
 use super::logic::{DigitTest, Logic};
 use super::numeration::Numeration;
 use super::relation::FIRST_BOUND;
-use crate::expr::{Expr, Function, Op};
-use crate::rules::family::Family;
 
 const MOST_CASES: usize = 64;
 /// Larger rules would give automata that are too large anyway.

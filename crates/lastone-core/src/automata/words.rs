@@ -6,16 +6,16 @@ use dashu_int::UBig;
 use itertools::Itertools;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::phrase::{counted, listed};
+use lastone_lang::expr::Expr;
+use lastone_lang::ruleset::Ruleset;
 
 use super::automaton::Automaton;
 use super::diagram::spelled;
 use super::relation::{Provenance, Relation};
 use super::solution::{ProvedBy, Solution};
 use crate::explain::{Explanation, Extent, Status};
-use crate::expr::Expr;
 use crate::fact::Theorem;
 use crate::formulas::{LosingPositions, ProvedFormula, of_automaton, words};
-use crate::game::Game;
 
 /// A longer walk is not spelled out.
 const LONGEST_WALK: usize = 100;
@@ -52,7 +52,7 @@ impl Relation {
     }
 
     /// The positions that a formula in its inputs speaks of, where it is the relation of `game`.
-    pub(super) fn extent(&self, game: &Game) -> Extent {
+    pub(super) fn extent(&self, game: &Ruleset) -> Extent {
         Extent { is_start: self.remembers(), ..Extent::of_inputs(game) }
     }
 }
@@ -125,7 +125,7 @@ impl Solution {
         // A report may look longer for a formula than the reason of an answer does.
         let formula = formula.clone().or_else(|| short_formula(automaton.as_ref()?, &Budget::default()));
         let (brief, theorem) = (self.theorem(), self.theorem_by(formula.as_ref()));
-        let extent = self.relation.extent(&report.rules);
+        let extent = self.relation.extent(&report.rules.0);
         let of_theorem = LosingPositions::of_theorem(&theorem, extent);
         let statement = if self.has_values() { theorem.statement.clone() } else { of_theorem.sentence.clone() };
         self.judge_periods(report);

@@ -8,14 +8,14 @@ use lastone_base::budget::{Budget, Lease, Meter};
 use lastone_base::error::{Error, ErrorKind, Result, excerpt};
 use lastone_base::limits;
 use lastone_base::natural::{Natural, bytes_outside};
+use lastone_lang::rules::ranges::Run;
+use lastone_lang::ruleset::Ruleset;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{Claim, Sequence};
 use crate::automata::ListedAutomaton;
-use crate::game::Game;
-use crate::rules::ranges::Run;
 
 pub(super) const FORMAT: &str = "lastone-certificate";
 /// The newest version. Each has all the fields of the one before.
@@ -24,7 +24,7 @@ pub(super) const VERSION: u64 = 2;
 pub(super) const LOSES: u32 = 0;
 
 pub(super) struct Contents {
-    pub game: Game,
+    pub game: Ruleset,
     pub claim: Claim,
     pub evidence: Evidence,
     /// With one, there is no other evidence.
@@ -124,7 +124,7 @@ pub(super) fn read(certificate: impl Read, budget: &Budget) -> Result<Contents> 
     budget.check()?;
     let Fields { rules, claim, values, losing, heaps, bundle, quotient, automaton, .. } =
         serde_json::from_slice(text).map_err(unreadable)?;
-    let game = Game::parse(&rules, budget).map_err(|error| match error.kind() {
+    let game = Ruleset::parse(&rules, budget).map_err(|error| match error.kind() {
         ErrorKind::Undecided | ErrorKind::Interrupted => error,
         _ => unreadable(format_args!("in its rules, {}", error.message())),
     })?;

@@ -12,9 +12,10 @@ use std::io::Read;
 use lastone_base::budget::Budget;
 use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_base::natural::{Natural, brief};
+use lastone_lang::ruleset::Convention;
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Convention, Game};
+use crate::game::Game;
 use crate::quotient::{QuotientStatus, QuotientSummary};
 
 /// What a [`Claim`] is about.
@@ -82,9 +83,10 @@ pub fn verify_certificate(certificate: impl Read, budget: &Budget) -> Result<Ver
     let (game, claim) = (&contents.game, &contents.claim);
     let checked = match &contents.automaton {
         Some(listed) => check::automaton::check(game, claim, listed, &mut budget.meter()).map(|name| (name, None)),
-        // The rules of a program have no moves, and would bear out a false claim.
-        None if game.require_one_line().is_err() => Err(refuted("its evidence is for one-line rules with no `given`")),
-        None => check::check(game.rules(), claim, &contents.evidence, budget),
+        None => match game.require_one_line() {
+            Ok(game) => check::check(game.rules(), claim, &contents.evidence, budget),
+            Err(_) => Err(refuted("its evidence is for one-line rules with no `given`")),
+        },
     };
     let (theorem, checked_to) =
         checked.map_err(|error| if error.kind() == ErrorKind::Rules { refuted(error.message()) } else { error })?;
@@ -103,7 +105,7 @@ pub fn verify_certificate(certificate: impl Read, budget: &Budget) -> Result<Ver
     Ok(Verified {
         quotient,
         convention: contents.game.convention(),
-        rules: contents.game,
+        rules: Game(contents.game),
         claim: contents.claim,
         theorem: theorem.to_owned(),
         checked_to,

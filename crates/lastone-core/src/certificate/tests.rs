@@ -160,7 +160,7 @@ fn a_short_proof_has_a_short_certificate() {
 #[test]
 fn values_that_are_worked_out_agree_with_those_listed() {
     for (rules, mut certificate) in
-        games().filter(|(rules, _)| rules.parse::<Game>().unwrap().rules().main.code.is_empty())
+        games().filter(|(rules, _)| rules.parse::<Game>().unwrap().0.one_line().unwrap().rules().main.code.is_empty())
     {
         let Some(values) = certificate.as_object_mut().unwrap().remove("values") else { continue };
         certificate["heaps"] = values.as_array().unwrap().len().to_string().into();

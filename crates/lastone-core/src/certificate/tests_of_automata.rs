@@ -85,8 +85,9 @@ fn other_rules_and_gaps_in_the_proof_are_refused() {
 #[test]
 fn a_fold_is_held_to_the_rules() {
     let (game, budget) = ("1, 200; first move 1..2".parse::<Game>().unwrap(), Budget::default());
-    let solution = Solution::of_outcomes(&Relation::of_rules(game.rules(), 1).unwrap(), &budget).unwrap();
-    let true_one: Value = serde_json::from_str(&write_automaton::write(&game, &solution, &budget).unwrap()).unwrap();
+    let solution =
+        Solution::of_outcomes(&Relation::of_rules(game.0.one_line().unwrap().rules(), 1).unwrap(), &budget).unwrap();
+    let true_one: Value = serde_json::from_str(&write_automaton::write(&game.0, &solution, &budget).unwrap()).unwrap();
     assert_eq!(verdict(&true_one), Ok(()));
     for (pointer, value) in [
         ("/automaton/fold/period", json!("200")),

@@ -8,6 +8,9 @@ use lastone_base::limits;
 use lastone_base::natural::{big, clamped};
 use lastone_kernels::code::Code;
 use lastone_kernels::store::Store;
+use lastone_lang::rules::HeapGame;
+use lastone_lang::rules::Rules;
+use lastone_lang::rules::ranges::Ranges;
 
 use super::check::{self, Induction};
 use super::format::{FORMAT, too_large};
@@ -16,8 +19,6 @@ use crate::automata;
 use crate::explain::{Explainer, Explanation, Pattern, Status};
 use crate::game::Game;
 use crate::quotient::MisereQuotient;
-use crate::rules::Rules;
-use crate::rules::ranges::Ranges;
 use crate::table::TableOptions;
 use crate::values::outcomes::runs::LosingRuns;
 
@@ -47,18 +48,22 @@ fn certificate(report: &Explanation, known: Option<&Store>, budget: &Budget) -> 
     if let Some(solution) =
         report.solution.as_ref().filter(|it| needs_automaton || it.has_values() && report.grundy.is_none())
     {
-        return super::write_automaton::write(&report.rules, solution, budget);
+        return super::write_automaton::write(&report.rules.0, solution, budget);
     } else if claim.is_err()
         && report.status == Status::Proved
-        && let Some(solution) = automata::for_a_certificate(&report.rules, budget)?
+        && let Some(solution) = automata::for_a_certificate(&report.rules.0, budget)?
     {
-        return super::write_automaton::write(&report.rules, &solution, budget);
+        return super::write_automaton::write(&report.rules.0, &solution, budget);
     }
-    let (mut game, mut claim) = (report.rules.lowered(budget)?.unwrap_or_else(|| report.rules.clone()), claim?);
+    let mut claim = claim?;
+    let mut game = match report.rules.0.shape(budget)?.heaps() {
+        Some(game) => game.clone(),
+        None => report.rules.0.require_one_line()?.clone(),
+    };
     let quoted = |error: serde_json::Error| Error::new(ErrorKind::File, error.to_string());
     let mut head = format!(
         "\"rules\": {},\n\"claim\": {}",
-        serde_json::to_string(&game).map_err(quoted)?,
+        serde_json::to_string(&game.to_string()).map_err(quoted)?,
         serde_json::to_string(&claim).map_err(quoted)?
     );
     let mut form = Enclosure::choose(report, game.rules(), &claim, budget)?;
@@ -66,7 +71,8 @@ fn certificate(report: &Explanation, known: Option<&Store>, budget: &Budget) -> 
     if let Some(bundle) = &bundle {
         let rules;
         (rules, claim) = check::in_bundles(game.rules(), &claim, bundle)?;
-        (form, game) = (Enclosure::choose(report, &rules, &claim, budget)?, Game::parse(&rules.to_string(), budget)?);
+        form = Enclosure::choose(report, &rules, &claim, budget)?;
+        game = HeapGame::new(lastone_lang::rules::parse::rules(&rules.to_string(), budget)?);
         head += &format!(",\n\"bundle\": \"{bundle}\"");
     }
     // The oldest version that has these fields, so that older releases check what they can.
@@ -180,7 +186,14 @@ impl Text {
         [before, value, "\""].into_iter().try_for_each(|piece| self.push(piece))
     }
 
-    fn values(&mut self, game: &Game, of: Sequence, heaps: u64, known: Option<&Store>, budget: &Budget) -> Result<()> {
+    fn values(
+        &mut self,
+        game: &HeapGame,
+        of: Sequence,
+        heaps: u64,
+        known: Option<&Store>,
+        budget: &Budget,
+    ) -> Result<()> {
         if heaps > limits::CERTIFICATE_BYTES as u64 / 4 {
             return Err(too_large());
         }
@@ -193,7 +206,7 @@ impl Text {
         }
         let options = TableOptions::new(heaps - 1);
         let options = if of == Sequence::Grundy { options } else { options.outcomes_only() };
-        let mut table = game.table(&options, budget)?;
+        let mut table = Game::of_heaps(game).table(&options, budget)?;
         while let Some(rows) = table.next_rows(budget)? {
             budget.check()?;
             for (heap, (index, loses)) in (clamped(&rows.first.0)..).zip(rows.losing.iter().enumerate()) {

@@ -3,21 +3,23 @@
 use lastone_base::budget::Budget;
 use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_base::limits;
+use lastone_lang::ruleset::Ruleset;
 
 use super::check::automaton::relation_of;
 use super::format::{FORMAT, too_large};
 use super::{Claim, Sequence};
 use crate::automata::Solution;
-use crate::game::Game;
 
-pub(super) fn write(game: &Game, solution: &Solution, budget: &Budget) -> Result<String> {
+pub(super) fn write(game: &Ruleset, solution: &Solution, budget: &Budget) -> Result<String> {
     let of = if solution.has_values() { Sequence::Grundy } else { Sequence::Outcome };
     let claim = Claim { of, preperiod: 0.into(), period: 0.into(), saltus: 0.into() };
     let listed = solution.listed(&mut budget.meter())?;
     // What was solved may be the one-line rules that a program is.
-    let lowered = game.lowered(budget)?.filter(|rules| relation_of(rules, of, &listed).is_ok());
+    let lowered =
+        game.shape(budget)?.heaps().cloned().map(Ruleset::from).filter(|rules| relation_of(rules, of, &listed).is_ok());
     let game = lowered.as_ref().unwrap_or(game);
-    let parts = [serde_json::to_string(game), serde_json::to_string(&claim), serde_json::to_string(&listed)];
+    let parts =
+        [serde_json::to_string(&game.to_string()), serde_json::to_string(&claim), serde_json::to_string(&listed)];
     let [rules, claim, automaton] = parts.map(|part| part.map_err(|it| Error::new(ErrorKind::File, it.to_string())));
     let text = format!(
         "{{\n\"format\": \"{FORMAT}\",\n\"version\": 2,\n\"rules\": {},\n\"claim\": {},\n\"automaton\": {}\n}}\n",

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 use lastone_base::error::Result;
+use lastone_lang::expr::{Expr, Name};
 
 use super::form::{Expression, Form, Type, names, read};
 use super::languages::{Dialect, Language, Spelling, comment_lines};
-use crate::expr::{Expr, Name};
 
 /// Microsoft's C++ compiler and Java both allow a string 65535 bytes.
 const LONGEST_STRING: usize = 60_000;

@@ -1,12 +1,12 @@
 //! Writes a formula of the inputs, whether it is proved or only observed.
 
 use itertools::Itertools;
+use lastone_lang::expr::family::Family::{Cubes, PrimePowers, Primes};
+use lastone_lang::expr::{Expr, Function, Name, Op, Role, Sort};
 
 use super::Draft;
 use super::languages::comment_lines;
 use super::model::{FARTHEST, Translator, implies, room_for, written};
-use crate::expr::{Expr, Function, Name, Op, Role, Sort};
-use crate::rules::family::Family::{Cubes, PrimePowers, Primes};
 
 fn all_of(conditions: Vec<Expr>) -> Option<Expr> {
     conditions.into_iter().reduce(|a, b| Expr::binary(Op::And, a, b))

@@ -24,11 +24,13 @@ pub(crate) use draft::Draft;
 pub use languages::Language;
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
+use lastone_lang::ruleset::Convention;
+use lastone_lang::ruleset::Spelling;
 pub use options::{CodeOptions, Returns};
 use serde::Serialize;
 
 use crate::explain::Status;
-use crate::game::{Convention, Game};
+use crate::game::Game;
 
 /// Generated code, and what its comment says of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -72,10 +74,10 @@ impl Game {
     /// The same code, with its cost and any warning apart.
     pub fn listing(&self, options: &CodeOptions, budget: &Budget) -> Result<Listing> {
         let returns = options.returns.unwrap_or(if self.has_gain() { Returns::Lead } else { Returns::Winner });
-        self.require_a_meaning()?;
-        let mut code = match self.program() {
-            Some(program) => of_program::write(self, program, options, returns, budget)?,
-            None => of_rules::write(self, options, returns, budget)?,
+        self.0.require_a_meaning()?;
+        let mut code = match self.0.spelling() {
+            Spelling::Program { written, .. } => of_program::write(&self.0, written, options, returns, budget)?,
+            Spelling::OneLine(game) => of_rules::write(game, options, returns, budget)?,
         };
         let (function, meaning) = returns.function();
         let mut opening: Vec<String> = code.conjecture.iter().cloned().chain(self.rules_in_brief()).collect();
@@ -83,13 +85,14 @@ impl Game {
         let mut public = vec![function, if returns == Returns::Winner { "outcome" } else { function }];
         if let Some(layout) = options.layout {
             let declared = self
+                .0
                 .program()
                 .iter()
                 .flat_map(|program| program.declared.iter().map(|role| model::written(program.name_of(*role))))
                 .collect::<Vec<_>>();
             let has_coins = !self.is_program() && (returns == Returns::Lead || options.end.is_some());
             let may_be_negative =
-                |name: &str| has_coins || self.givens().iter().any(|given| model::written(given) == name);
+                |name: &str| has_coins || self.0.givens().iter().any(|given| model::written(given) == name);
             let inputs = whole::Inputs { order: &declared, may_be_negative: &may_be_negative };
             opening.push(whole::write(&mut code, layout, &inputs, options.words.as_ref(), returns)?);
             public = vec!["main"];
@@ -109,7 +112,7 @@ impl Game {
     fn rules_in_brief(&self) -> Vec<String> {
         let cut = |text: &str| text.chars().take(300).chain(text.chars().nth(300).map(|_| '…')).collect::<String>();
         let (text, ending) = (self.to_string(), if self.convention() == Convention::Misere { "wins" } else { "loses" });
-        match self.program() {
+        match self.0.program() {
             Some(_) => ["Rules:".to_owned()]
                 .into_iter()
                 .chain(text.split(['\n', ';']).take(40).map(|line| format!("| {}", cut(line))))

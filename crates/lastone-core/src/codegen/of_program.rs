@@ -6,20 +6,21 @@ use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result};
 use lastone_base::method::Method;
 use lastone_base::natural::clamped;
+use lastone_lang::expr::{Expr, Name};
+use lastone_lang::program::Program;
+use lastone_lang::rules::HeapGame;
+use lastone_lang::rules::Moves;
+use lastone_lang::rules::amounts::{Formula, Term};
+use lastone_lang::ruleset::{Convention, Ruleset};
 
 use super::model::{Model, written};
 use super::of_rules::{self, no_form};
 use super::{CodeOptions, Draft, Returns};
 use crate::analysis::Analysis;
-use crate::expr::{Expr, Name};
 use crate::formulas::{Conjecture, Labels, heap_names};
-use crate::game::{Convention, Game};
-use crate::program::Program;
-use crate::rules::Moves;
-use crate::rules::amounts::{Formula, Term};
 
 pub(super) fn write(
-    game: &Game,
+    game: &Ruleset,
     program: &Program,
     options: &CodeOptions,
     returns: Returns,
@@ -54,7 +55,7 @@ pub(super) fn write(
 }
 
 pub(super) fn by_proof(
-    game: &Game,
+    game: &Ruleset,
     model: &Model,
     options: &CodeOptions,
     returns: Returns,
@@ -63,8 +64,8 @@ pub(super) fn by_proof(
     let program = &model.program;
     if program.has_gain() || returns == Returns::Lead || returns == Returns::Grundy && !program.is_heap {
         return Err(no_form());
-    } else if let Some(one_line) = game.lowered(budget)? {
-        return as_one_line(&one_line, model, options, returns, budget);
+    } else if let Some(one_line) = game.shape(budget)?.heaps() {
+        return as_one_line(one_line, model, options, returns, budget);
     } else if game.convention() == Convention::Misere
         && (program.is_heap || game.program().is_some_and(|own| own.is_heap))
     {
@@ -80,7 +81,7 @@ pub(super) fn by_proof(
 /// Adds a search for the inputs that the fact in `code` says nothing of, or else says that they are refused.
 fn beyond_its_scope(
     mut code: Draft,
-    game: &Game,
+    game: &Ruleset,
     model: &Model,
     options: &CodeOptions,
     returns: Returns,
@@ -88,7 +89,7 @@ fn beyond_its_scope(
     let Some(scope) = code.scope.clone() else { return Ok(code) };
     // An amount below 1 is a slip, and not worth a search beside a formula of one line.
     let lacks_only_slips =
-        code.has_usual_scope() && !game.is_program() && game.rules().all_moves().all(takes_bare_givens);
+        code.has_usual_scope() && game.one_line().is_some_and(|game| game.rules().all_moves().all(takes_bare_givens));
     if options.method == Method::Pattern || lacks_only_slips || !model.can_search_beside_a_formula() {
         code.explain(format!("It refuses arguments unless {scope}."));
     } else {
@@ -117,14 +118,14 @@ fn by_proof_of_all_starts(model: &Model, options: &CodeOptions, returns: Returns
         return Err(no_form());
     }
     let mut opened = program.opened(&|_| true, meter)?;
-    if returns != Returns::Move && Game::of_program(opened.clone()).lowered(budget)?.is_none() {
+    if returns != Returns::Move && Ruleset::from(opened.clone()).shape(budget)?.heaps().is_none() {
         opened = program.with_open_sizes(meter)?;
     }
     if opened == *program {
         return Err(no_form());
     }
     let inner = Model::of_program(&opened)?;
-    let mut code = by_proof(&Game::of_program(opened), &inner, options, returns, budget)?;
+    let mut code = by_proof(&Ruleset::from(opened), &inner, options, returns, budget)?;
     let arguments = inner.program.givens.iter().chain(inner.inputs()).map(written).join(", ");
     model.answer_by_call(
         &mut code,
@@ -140,7 +141,13 @@ fn by_proof_of_all_starts(model: &Model, options: &CodeOptions, returns: Returns
 }
 
 /// The code of the one-line rules that the program is, in the program's names.
-fn as_one_line(game: &Game, model: &Model, options: &CodeOptions, returns: Returns, budget: &Budget) -> Result<Draft> {
+fn as_one_line(
+    game: &HeapGame,
+    model: &Model,
+    options: &CodeOptions,
+    returns: Returns,
+    budget: &Budget,
+) -> Result<Draft> {
     let names: Vec<String> = model.inputs().map(written).collect();
     let has_a_name_a_heap = game.heap_count().is_none() && names.len() > 1;
     let is_many =
@@ -194,7 +201,7 @@ fn completed(mut code: Draft, model: &Model, returns: Returns) -> Result<Draft> 
 }
 
 pub(super) fn by_conjecture(
-    game: &Game,
+    game: &Ruleset,
     model: &Model,
     options: &CodeOptions,
     returns: Returns,

@@ -5,23 +5,23 @@ use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result};
 use lastone_base::method::Method;
 use lastone_base::natural::{big, clamped};
+use lastone_lang::rules::HeapGame;
+use lastone_lang::rules::amounts::Amounts;
+use lastone_lang::rules::{Moves, Rules};
 
 use super::model::lower::Lowering;
 use super::model::{FARTHEST, Model, SMALLEST_TAKE};
 use super::{CodeOptions, Draft, Returns, of_program, periodic};
 use crate::analysis::Analysis;
-use crate::analysis::for_code::{Basis, Starts};
+use crate::analysis::for_code::{ProofOfCode, Starts};
 use crate::analysis::heaps::HeapValues;
 use crate::fact::Strategy;
 use crate::formulas::heap_names;
-use crate::game::Game;
 use crate::pattern::words::pairing;
-use crate::rules::amounts::Amounts;
-use crate::rules::{Moves, Rules};
 use crate::score::{End, require_plain_takes};
 
 struct Request<'a> {
-    game: &'a Game,
+    game: &'a HeapGame,
     rules: &'a Rules,
     options: &'a CodeOptions,
     returns: Returns,
@@ -29,7 +29,7 @@ struct Request<'a> {
     is_many: bool,
 }
 
-pub(super) fn write(game: &Game, options: &CodeOptions, returns: Returns, budget: &Budget) -> Result<Draft> {
+pub(super) fn write(game: &HeapGame, options: &CodeOptions, returns: Returns, budget: &Budget) -> Result<Draft> {
     let rules = game.rules();
     if rules.opening.as_ref().unwrap_or(&rules.main).has_memory() {
         return Err(Error::rules("the rules use `last` or `most`, but the first move has no move before it")
@@ -66,7 +66,7 @@ pub(super) fn write(game: &Game, options: &CodeOptions, returns: Returns, budget
 
 /// What is proved of the one-line rules that a program is, in the signed numbers of programs.
 pub(super) fn by_proof(
-    game: &Game,
+    game: &HeapGame,
     options: &CodeOptions,
     returns: Returns,
     is_many: bool,
@@ -150,7 +150,7 @@ impl Request<'_> {
     /// The formula of a family, for a lone heap or for as many as the rules fix.
     fn by_family(&self, budget: &Budget) -> Result<Draft> {
         let model = self.formula_model(false, None, budget)?;
-        of_program::by_proof(self.game, &model, self.options, self.returns, budget)
+        of_program::by_proof(&self.game.clone().into(), &model, self.options, self.returns, budget)
     }
 
     fn by_conjecture(&self, unproved: Error, budget: &Budget) -> Result<Draft> {
@@ -158,7 +158,7 @@ impl Request<'_> {
             return Err(unproved);
         }
         of_program::by_conjecture(
-            self.game,
+            &self.game.clone().into(),
             &self.formula_model(self.rules.splits() && self.returns == Returns::Move, None, budget)?,
             self.options,
             self.returns,
@@ -178,10 +178,12 @@ impl Request<'_> {
     }
 
     /// The rules without the amounts that no heap of the language allows, if it has any.
-    fn clipped(&self, largest: u64) -> Option<Game> {
+    fn clipped(&self, largest: u64) -> Option<HeapGame> {
         let constants = self.rules.main.plain_takes()?.constants().filter(|_| self.rules.heaps_add())?;
         let (kept, limit) = constants.within(&big(largest));
-        limit.map(|_| Game::of(Rules { main: Moves::of_amounts(Amounts::of_constants(kept)), ..self.rules.clone() }))
+        limit.map(|_| {
+            HeapGame::new(Rules { main: Moves::of_amounts(Amounts::of_constants(kept)), ..self.rules.clone() })
+        })
     }
 
     fn by_proof(&self, mut code: Draft, is_optional: bool, budget: &Budget) -> Result<Draft> {
@@ -196,12 +198,14 @@ impl Request<'_> {
             .basis_of_code(clipped.as_ref().unwrap_or(self.game), starts, &has_code, budget)?
             .ok_or_else(no_form)?
         {
-            Basis::Positions(strategy) => {
+            ProofOfCode::Positions(strategy) => {
                 let theorem = strategy.theorem();
                 code.explain(format!("{} {}", theorem.statement, theorem.argument));
                 strategy.code(&mut code, self.is_many, budget)?.then_some(false).ok_or_else(no_form)?
             }
-            Basis::Values(values) => self.of_values(&mut code, values, wants_values, clipped.is_some(), budget)?,
+            ProofOfCode::Values(values) => {
+                self.of_values(&mut code, values, wants_values, clipped.is_some(), budget)?
+            }
         };
         if clipped.is_some() {
             code.explain("Amounts above the largest 64-bit heap make no difference here.");

@@ -16,6 +16,7 @@ use serde::Serialize;
 use tuples::Tuples;
 
 use crate::analysis::Analysis;
+use crate::analysis::ranges::Ranged;
 use crate::explain::Status;
 use crate::fact::{Aim, Need};
 use crate::formulas::{Attempt, Observation, Supposition, or_conjectured};
@@ -141,7 +142,7 @@ impl Game {
     /// # Ok::<(), lastone_core::Error>(())
     /// ```
     pub fn count(&self, options: &CountOptions, budget: &Budget) -> Result<Count> {
-        let game = self.on_heaps(budget)?;
+        let game = Ranged::of(&self.0, budget)?;
         let (tuples, from, to) = (self.tuples(&game, options)?, &options.from.0, &options.to.0);
         if from > to {
             return Err(Error::input(format!("the range would run backwards, from {} to {}", brief(from), brief(to))));
@@ -158,7 +159,7 @@ impl Game {
         let total = total.filter(|total| **total < to * tuples.heaps);
         let census = Census { tuples, from, to, total, wants_sum: options.wants_sum };
         let positions = census.positions(budget)?;
-        let ((losers, ties), observation) = game.tally(&census, options.conjecture, budget)?;
+        let ((losers, ties), observation) = tally(&game, &census, options.conjecture, budget)?;
         let reduced = |count| Natural(tuples.reduced(count));
         Ok(Count {
             rules: self.clone(),
@@ -172,30 +173,8 @@ impl Game {
         })
     }
 
-    /// The losing positions and the number of ties, and what was only observed if they rest on that.
-    fn tally(
-        &self,
-        census: &Census,
-        may_conjecture: bool,
-        budget: &Budget,
-    ) -> Result<((Losers, UBig), Option<Observation>)> {
-        let exact = |budget: &Budget| Ok((Analysis::default().tally_with_ties(self, census, budget)?, None));
-        if !may_conjecture {
-            return exact(budget);
-        }
-        or_conjectured(false, budget, |attempt, budget| {
-            if attempt == Attempt::Exact {
-                return exact(budget);
-            }
-            let heaps = usize::try_from(census.tuples.heaps).unwrap_or(usize::MAX);
-            let need = Need::of_starts(self, heaps, Some(census.to), Aim::Outcomes);
-            let Supposition { mut analysis, observation, .. } = Supposition::of(&need, self, &[], false, budget)?;
-            Ok((analysis.tally_with_ties(self, census, budget)?, Some(observation)))
-        })
-    }
-
-    /// `played` is this game, or the one-line rules that it is.
-    fn tuples<'a>(&self, played: &Self, options: &'a CountOptions) -> Result<Tuples<'a>> {
+    /// `played` is this game, or its fast form.
+    fn tuples<'a>(&self, played: &Ranged, options: &'a CountOptions) -> Result<Tuples<'a>> {
         let (fixed, rules) = (self.heap_count().map(|count| count as u64), || excerpt(&self.to_string()));
         let (heaps, modulus) =
             (options.heaps.or(fixed).unwrap_or(1), options.modulus.as_ref().map(|modulus| &modulus.0));
@@ -249,4 +228,27 @@ impl Losers {
     pub(crate) fn counted(count: IBig) -> Self {
         Self { count, sum: None }
     }
+}
+
+/// The losing positions and the number of ties, and what was only observed if they rest on that.
+fn tally(
+    game: &Ranged,
+    census: &Census,
+    may_conjecture: bool,
+    budget: &Budget,
+) -> Result<((Losers, UBig), Option<Observation>)> {
+    let exact = |budget: &Budget| Ok((Analysis::default().tally_with_ties(game, census, budget)?, None));
+    if !may_conjecture {
+        return exact(budget);
+    }
+    or_conjectured(false, budget, |attempt, budget| {
+        if attempt == Attempt::Exact {
+            return exact(budget);
+        }
+        let heaps = usize::try_from(census.tuples.heaps).unwrap_or(usize::MAX);
+        let need = Need::of_starts(game, heaps, Some(census.to), Aim::Outcomes);
+        let Supposition { mut analysis, observation, .. } =
+            Supposition::of(&need, &game.ruleset(), &[], false, budget)?;
+        Ok((analysis.tally_with_ties(game, census, budget)?, Some(observation)))
+    })
 }

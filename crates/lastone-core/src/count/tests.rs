@@ -8,7 +8,7 @@ use super::spectrum::{Bar, Spectrum};
 use super::tuples::Tuples;
 use super::{CountOptions, histogram};
 use crate::values::Band;
-use crate::{Budget, ErrorKind, Game, Method, Natural, Player, Position, Result, SolveOptions, Solver};
+use crate::{Budget, ErrorKind, Game, Method, Natural, Result, SolveOptions, Solver, Winner};
 
 /// Every choice of `heaps` of the `items`.
 fn choices(items: &[u64], heaps: u64, unordered: bool) -> Vec<Vec<u64>> {
@@ -52,11 +52,12 @@ fn count(rules: &str, options: CountOptions) -> Result<(String, String)> {
 
 /// The losing and the winning positions, by a search of each.
 fn by_search(rules: &str, sizes: RangeInclusive<u64>, heaps: u64, unordered: bool) -> (String, String) {
-    let (game, mut solver) = (rules.parse().unwrap(), Solver::new(SolveOptions::default().with_method(Method::Search)));
+    let (game, mut solver) =
+        (rules.parse::<Game>().unwrap(), Solver::new(SolveOptions::default().with_method(Method::Search)));
     let all = choices(&sizes.collect::<Vec<_>>(), heaps, unordered);
     let mut winner =
-        |heaps: &[u64]| solver.winner(&Position::new(&game, heaps.to_vec()).unwrap(), &Budget::default()).unwrap();
-    let losing = all.iter().filter(|heaps| winner(heaps) == Player::Second).count();
+        |heaps: &[u64]| solver.winner(&game.position(heaps.to_vec()).unwrap(), &Budget::default()).unwrap();
+    let losing = all.iter().filter(|heaps| winner(heaps) == Winner::Second).count();
     (losing.to_string(), (all.len() - losing).to_string())
 }
 
@@ -162,7 +163,7 @@ fn every_kind_of_game_agrees_with_search() {
         for (heaps, sizes) in
             ranges.into_iter().filter(|(heaps, _)| game.heap_count().is_none_or(|count| count as u64 == *heaps))
         {
-            for unordered in [false, crate::analysis::shape::ignores_order(game.rules())] {
+            for unordered in [false, game.0.one_line().unwrap().ignores_order()] {
                 let found = count(&rules, options(sizes.clone(), heaps, unordered)).unwrap();
                 assert_eq!(
                     found,
@@ -186,7 +187,7 @@ fn theorems_count_as_they_solve() {
             .flat_map(|from| (0..lastone_base::seeded::scaled(8) as u64).map(move |len| (from, from + len)))
         {
             let loses = |heaps: &&Vec<u64>| {
-                solver.winner(&Position::new(&game, heaps.to_vec()).unwrap(), &budget).unwrap() == Player::Second
+                solver.winner(&game.position(heaps.to_vec()).unwrap(), &budget).unwrap() == Winner::Second
             };
             let one_by_one = choices(&(from..=to).collect::<Vec<_>>(), heaps, false).iter().filter(loses).count();
             assert_eq!(
@@ -253,8 +254,8 @@ fn games_of_vectors_are_counted_as_their_positions_are_solved() {
         for (from, total, unordered) in [(0, 99, false), (0, 11, true), (2, 13, false), (3, 99, true)] {
             let mut losers = choices(&(from..=8).collect::<Vec<_>>(), heaps, unordered);
             losers.retain(|heaps| {
-                let position = Position::new(&game, heaps.iter().copied().map(Natural::from)).unwrap();
-                heaps.iter().sum::<u64>() <= total && solver.winner(&position, &budget).unwrap() == Player::Second
+                let position = game.position(heaps.iter().copied().map(Natural::from)).unwrap();
+                heaps.iter().sum::<u64>() <= total && solver.winner(&position, &budget).unwrap() == Winner::Second
             });
             let found = game.count(&options(from..=8, heaps, unordered).with_total(total).with_sum(), &budget).unwrap();
             let expected = ((losers.len() as u64).into(), Some(losers.concat().iter().sum::<u64>().into()));

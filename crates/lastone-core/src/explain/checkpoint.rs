@@ -7,8 +7,7 @@ use lastone_base::budget::Budget;
 use lastone_base::error::{Error, ErrorKind, Result, excerpt};
 use lastone_base::limits;
 use lastone_kernels::store::{Cell, Cells, Store, each_width};
-
-use crate::rules::{Moves, parse};
+use lastone_lang::rules::{Moves, parse};
 
 const MAGIC: &[u8; 19] = b"lastone checkpoint\n";
 const VERSION: u32 = 1;

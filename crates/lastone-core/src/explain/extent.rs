@@ -1,7 +1,10 @@
 //! The positions that a statement speaks of, so that it is not read as true of others.
 
+use lastone_lang::rules::HeapGame;
+use lastone_lang::ruleset::Ruleset;
+use lastone_lang::ruleset::Spelling;
+
 use crate::fact::Theorem;
-use crate::game::Game;
 
 /// The default is every position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,16 +17,19 @@ pub(crate) struct Extent {
 
 impl Extent {
     /// That of a formula in the inputs of `game`.
-    pub(crate) fn of_inputs(game: &Game) -> Self {
-        let Some(program) = game.program() else {
-            let rules = game.rules();
-            return Self {
-                is_one_heap: rules.heap_count().is_none(),
-                is_start: rules.opening.is_some() || !rules.is_impartial(),
-            };
+    pub(crate) fn of_inputs(game: &Ruleset) -> Self {
+        let program = match game.spelling() {
+            Spelling::OneLine(game) => return Self::of_heaps(game),
+            Spelling::Program { written, .. } => written,
         };
         let has_start_values = program.variables.iter().any(|variable| variable.start.is_some());
         Self { is_one_heap: program.is_heap, is_start: has_start_values || program.uses_player() }
+    }
+
+    /// That of a formula in the heaps of `game`.
+    pub(crate) fn of_heaps(game: &HeapGame) -> Self {
+        let rules = game.rules();
+        Self { is_one_heap: rules.heap_count().is_none(), is_start: rules.opening.is_some() || !rules.is_impartial() }
     }
 
     /// The same heaps, for a statement that is true at every turn or that says itself when it is.

@@ -3,19 +3,24 @@
 use dashu_int::UBig;
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
+use lastone_lang::rules::HeapGame;
+use lastone_lang::ruleset::Spelling;
 
 use super::{Explanation, Extent, Status};
 use crate::analysis::Analysis;
 use crate::formulas::{
     Conjecture, Diligence, Labels, LosingPositions, MOST_RUNS, ProvedFormula, heap_names, of_period,
 };
-use crate::game::Game;
 
 /// The most that the look for a conjecture may cost: about half a second.
 const EFFORT: u64 = 1 << 27;
 
 /// The formula for the lone heaps that lose, if they have a proved period and few stretches in it.
-pub(super) fn periodic_formula(game: &Game, analysis: &mut Analysis, budget: &Budget) -> Result<Option<ProvedFormula>> {
+pub(super) fn periodic_formula(
+    game: &HeapGame,
+    analysis: &mut Analysis,
+    budget: &Budget,
+) -> Result<Option<ProvedFormula>> {
     let misere = game.rules().misere;
     let Some(period) = analysis.proved_starts(game).and_then(|starts| starts.losing(misere)?.period.clone()) else {
         return Ok(None);
@@ -37,12 +42,12 @@ pub(super) fn periodic_formula(game: &Game, analysis: &mut Analysis, budget: &Bu
 impl Explanation {
     /// Where nothing is proved of who loses, adds what a brief look observes.
     pub(crate) fn observe_losing(&mut self, budget: &Budget) -> Result<()> {
-        let (game, look) = (&self.rules, budget.or_a_moment().with_effort(EFFORT));
-        let found = match game.program() {
+        let (game, look) = (&self.rules.0, budget.or_a_moment().with_effort(EFFORT));
+        let found = match game.spelling() {
             _ if self.losing.is_some() => return Ok(()),
-            Some(program) => Conjecture::of_program(program, &[], Diligence::BRIEF, &look),
-            None if !game.givens().is_empty() => return Ok(()),
-            None => Conjecture::of_rules(
+            Spelling::Program { written, .. } => Conjecture::of_program(written, &[], Diligence::BRIEF, &look),
+            Spelling::OneLine(_) if !game.givens().is_empty() => return Ok(()),
+            Spelling::OneLine(game) => Conjecture::of_rules(
                 game,
                 (Labels::Losing, game.heap_count().unwrap_or(1)),
                 &[],

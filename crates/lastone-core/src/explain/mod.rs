@@ -78,12 +78,13 @@ impl Game {
 
 impl Analysis {
     pub(crate) fn explain(&mut self, game: &Game, options: &ExplainOptions, budget: &Budget) -> Result<Explanation> {
-        let mut report = if game.is_program() || !game.givens().is_empty() {
-            self.explain_program(game, options, budget)?
-        } else {
-            let mut study = Study::new(game, options.heaps(), self, budget)?;
-            let stopped = study.run(self, budget).err();
-            study.report(self, stopped, budget)?
+        let mut report = match game.0.require_one_line() {
+            Err(_) => self.explain_program(game, options, budget)?,
+            Ok(game) => {
+                let mut study = Study::new(game, options.heaps(), self, budget)?;
+                let stopped = study.run(self, budget).err();
+                study.report(self, stopped, budget)?
+            }
         };
         if options.may_observe() {
             report.observe_losing(budget)?;
@@ -118,7 +119,7 @@ impl Explainer {
     /// Starts from heap 0. The game must have Grundy values that decide it: only those are saved.
     pub fn new(game: &Game, options: &ExplainOptions, budget: &Budget) -> Result<Self> {
         let mut analysis = Analysis::default();
-        let study = Study::new(game, options.heaps(), &mut analysis, budget)?;
+        let study = Study::new(game.0.require_one_line()?, options.heaps(), &mut analysis, budget)?;
         if study.algebra.is_none() {
             let error = Error::unsupported("a checkpoint holds Grundy values, and those do not decide this game");
             return Err(error.with_remedy("leave out {}", [Setting::Checkpoint]));
@@ -129,6 +130,7 @@ impl Explainer {
     /// Goes on from a checkpoint that [`save`](Self::save) wrote. One that is damaged, or for other rules, is refused.
     pub fn resume(game: &Game, options: &ExplainOptions, checkpoint: impl Read, budget: &Budget) -> Result<Self> {
         let mut explainer = Self::new(game, options, budget)?;
+        let game = &explainer.study.game;
         explainer.analysis.resume(game, checkpoint::read(checkpoint, &game.rules().main, budget)?, budget)?;
         Ok(explainer)
     }

@@ -3,13 +3,15 @@
 use lastone_base::budget::Budget;
 use lastone_base::error::{ErrorKind, Result};
 use lastone_base::natural::{big, clamped};
+use lastone_lang::program::Verdict;
 
 use super::{ExplainOptions, Explanation, Extent, Pattern};
 use crate::analysis::Analysis;
+use crate::analysis::ranges::Ranged;
+use crate::fact::Subject;
 use crate::fact::{Aim, Need};
 use crate::game::Game;
 use crate::pattern::Observed;
-use crate::program::Verdict;
 
 /// The heaps that are looked at unless the caller says, and the work that they may take.
 const USUAL_HEAPS: u64 = 1001;
@@ -22,32 +24,32 @@ impl Analysis {
         options: &ExplainOptions,
         budget: &Budget,
     ) -> Result<Explanation> {
-        game.require_a_meaning()?;
-        let on_heaps = match game.on_single_heaps(budget) {
+        game.0.require_a_meaning()?;
+        let on_heaps = match Ranged::of_single_heaps(&game.0, budget) {
             Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Unsupported) => None,
             on_heaps => Some(on_heaps?),
         };
         let heaps = game.heap_count().unwrap_or(1);
         let mut report = match on_heaps {
-            Some(rules) if !rules.is_program() => {
-                let mut report = self.explain(&rules, options, budget)?;
+            Some(Ranged::Heaps(rules)) => {
+                let mut report = self.explain(&Game::of_heaps(&rules), options, budget)?;
                 report.statement = format!("The program is the game `{rules}`. {}", report.statement);
                 report.rules = game.clone();
                 // What is said of the rules fits the program only if it speaks of the same heaps by the same names.
                 let names: Vec<String> = game.inputs().into_iter().map(|input| input.name).collect();
                 let same = if rules.heap_count().is_some() { &["a", "b", "c"][..heaps.min(3)] } else { &["n"] };
-                if names == same && game.program().is_some_and(|program| !program.variables[0].name.is_list()) {
+                if names == same && game.0.program().is_some_and(|program| !program.variables[0].name.is_list()) {
                     return Ok(report);
                 }
-                let is_of_numbers = game.program().is_some_and(|program| !program.variables[0].name.is_list());
+                let is_of_numbers = game.0.program().is_some_and(|program| !program.variables[0].name.is_list());
                 let losing = report
                     .losing
                     .take()
                     .filter(|_| is_of_numbers)
-                    .and_then(|losing| losing.renamed(&names, Extent::of_inputs(game)));
+                    .and_then(|losing| losing.renamed(&names, Extent::of_inputs(&game.0)));
                 Explanation { losing, ..report }
             }
-            Some(_) if heaps == 1 => self.observe_program(game, options.heaps(), budget)?,
+            Some(ranged) if heaps == 1 => self.observe_program(&ranged, options.heaps(), budget)?,
             _ => {
                 let mut report = Explanation::of(game, None, None, None);
                 report.statement =
@@ -55,14 +57,14 @@ impl Analysis {
                 report
             }
         };
-        let need = Need::of_starts(game, heaps, None, Aim::Report { is_settled: false });
+        let need = Need::of_starts(Subject::General(game.0.clone()), heaps, None, Aim::Report { is_settled: false });
         match self.discover(&need, &budget.or_a_moment()) {
             Err(error) if error.is_undecided() => report.stopped = report.stopped.or(Some(error.to_string())),
             discovered => drop(discovered?),
         }
         if let Some(fact) = self.state_facts(&need).first().filter(|_| report.theorem.is_none()) {
             let theorem = fact.theorem();
-            report.strategy = theorem.losing.is_some().then(|| Extent::of_inputs(game).strategy(&theorem));
+            report.strategy = theorem.losing.is_some().then(|| Extent::of_inputs(&game.0).strategy(&theorem));
             report.rest_on(theorem);
         }
         self.annotate(&need, &mut report);
@@ -73,7 +75,7 @@ impl Analysis {
     }
 
     /// The patterns that the first heaps seem to have.
-    fn observe_program(&mut self, game: &Game, limit: Option<u64>, budget: &Budget) -> Result<Explanation> {
+    fn observe_program(&mut self, game: &Ranged, limit: Option<u64>, budget: &Budget) -> Result<Explanation> {
         let look = if limit.is_some() { budget.clone() } else { budget.clone().with_effort(USUAL_EFFORT) };
         let (mut seen, mut lease, mut stopped) = (Vec::new(), budget.lease(), None);
         for heap in 0..limit.unwrap_or(USUAL_HEAPS) {
@@ -81,7 +83,7 @@ impl Analysis {
                 .meter()
                 .spend(1 << 8)
                 .and_then(|()| look.check())
-                .and_then(|()| self.worth_of_start(game, &[big(heap)], &look));
+                .and_then(|()| self.decide_start(game, &[big(heap)], &look));
             match worth.and_then(|worth| lease.push(&mut seen, (worth.verdict, worth.grundy.as_ref().map(clamped)))) {
                 Err(error) if error.is_undecided() => {
                     stopped = (limit.is_some() || !budget.can_retry_after(&error)).then(|| error.to_string());
@@ -101,7 +103,7 @@ impl Analysis {
         let grundy = grundy.map(|observed| observed.map(Pattern::observed));
         Ok(Explanation {
             stopped,
-            ..Explanation::of(game, grundy, outcome.map(Pattern::observed), heaps.checked_sub(1))
+            ..Explanation::of(&Game(game.ruleset()), grundy, outcome.map(Pattern::observed), heaps.checked_sub(1))
         })
     }
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use lastone_base::natural::Natural;
+use lastone_lang::ruleset::Convention;
 use serde::{Deserialize, Serialize};
 
 use crate::automata::{Diagram, Solution};
 use crate::formulas::LosingPositions;
-use crate::game::{Convention, Game};
+use crate::game::Game;
 use crate::pattern::{Observed, Period};
 use crate::quotient::MisereQuotient;
 

@@ -4,6 +4,8 @@ use lastone_base::budget::{Budget, Lease};
 use lastone_base::error::{Error, Result};
 use lastone_kernels::split::census;
 use lastone_kernels::store::{Cell, each_width};
+use lastone_lang::expr::Var;
+use lastone_lang::rules::{HeapGame, HeapKind};
 
 use super::losing::periodic_formula;
 use super::{Explanation, Extent, Pattern, RareHeaps, Record, Status};
@@ -11,17 +13,16 @@ use crate::analysis::Analysis;
 use crate::analysis::algebra::Algebra;
 use crate::analysis::heaps::HeapValues;
 use crate::analysis::lone::report_need;
-use crate::analysis::shape::Shape;
+use crate::analysis::ranges::Ranged;
 use crate::fact::{Aim, Need, Strategy, Theorem};
 use crate::formulas::{LosingPositions, ProvedFormula};
 use crate::game::Game;
 use crate::pattern::{Observed, words};
-use crate::rules::expr::Var;
 use crate::table::TableOptions;
 use crate::values::Scale;
 
 pub(super) struct Study {
-    pub game: Game,
+    pub game: HeapGame,
     /// How many heaps may be computed, if the caller said.
     limit: Option<u64>,
     /// How the Grundy values of single heaps decide the game, if they do.
@@ -34,7 +35,7 @@ pub(super) struct Study {
 }
 
 impl Study {
-    pub(super) fn new(game: &Game, limit: Option<u64>, analysis: &mut Analysis, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(game: &HeapGame, limit: Option<u64>, analysis: &mut Analysis, budget: &Budget) -> Result<Self> {
         game.require_opening()?;
         let algebra = analysis.algebra_of_starts(game, budget)?;
         Ok(Self { game: game.clone(), limit, algebra, seen: Vec::new(), formula: None, lease: budget.lease() })
@@ -54,9 +55,9 @@ impl Study {
     }
 
     fn observe(&mut self, analysis: &mut Analysis, is_late: bool, budget: &Budget) -> Result<()> {
-        let usual = match analysis.shape(&self.game) {
-            Shape::Splits if self.game.rules().misere => 36,
-            Shape::Tangled => 36,
+        let usual = match self.game.kind() {
+            HeapKind::Splits if self.game.rules().misere => 36,
+            HeapKind::Tangled => 36,
             _ if self.game.rules().uses(Var::Most) => 200,
             _ => 1000,
         };
@@ -64,7 +65,7 @@ impl Study {
         let free = analysis.heaps_in_quotient(&self.game).filter(|_| is_late && self.game.rules().splits());
         let last = self.limit.map_or(free.unwrap_or(usual), |limit| free.unwrap_or(u64::MAX).min(limit - 1));
         let options = TableOptions::new(last).outcomes_only();
-        let mut cursor = options.cursor(&self.game)?;
+        let mut cursor = options.cursor(&Ranged::Heaps(self.game.clone()))?;
         while let Some(rows) = cursor.next_rows(analysis, budget)? {
             rows.losing.into_iter().try_for_each(|loses| self.lease.push(&mut self.seen, loses))?;
         }
@@ -95,7 +96,7 @@ impl Study {
         let outcome = losing.and_then(|losing| losing.period.clone()).map(Pattern::proved).or(outcome);
         // In misère play the Grundy values do the work, but are not those of the game.
         let grundy = (self.algebra == Some(Algebra::Xor)).then_some(grundy);
-        let mut report = Explanation::of(game, grundy, outcome, heaps.checked_sub(1));
+        let mut report = Explanation::of(&Game::of_heaps(game), grundy, outcome, heaps.checked_sub(1));
         report.record = values
             .filter(|values| !misere && values.period().is_none_or(|period| period.saltus.is_zero()))
             .and_then(|values| self.record(values, heaps));
@@ -119,7 +120,7 @@ impl Study {
 
     /// Who loses, by a period or a theorem. An automaton may go on to improve on that.
     fn proved_losing(&self, analysis: &Analysis) -> Option<LosingPositions> {
-        let (misere, extent) = (self.game.rules().misere, Extent::of_inputs(&self.game));
+        let (misere, extent) = (self.game.rules().misere, Extent::of_heaps(&self.game));
         if let Some(formula) = &self.formula {
             return Some(LosingPositions::of_formula(formula, extent));
         }
@@ -141,7 +142,7 @@ impl Study {
     fn extent_of(&self, strategy: &dyn Strategy) -> Extent {
         let two_heaps = Need::of_starts(&self.game, 2, None, Aim::Outcomes);
         let is_of_several = strategy.applies(&two_heaps) && strategy.losing_formula().is_none();
-        let extent = Extent::of_inputs(&self.game);
+        let extent = Extent::of_heaps(&self.game);
         Extent { is_one_heap: extent.is_one_heap && !is_of_several, ..extent }
     }
 
@@ -172,7 +173,7 @@ impl Study {
         let rules = self.game.rules();
         let Some(mut theorem) = values.theorem(rules.misere) else { return };
         let several = self.algebra.and_then(Algebra::goal).filter(|_| is_complete);
-        let extent = Extent::of_inputs(&self.game);
+        let extent = Extent::of_heaps(&self.game);
         let strategy = match (losing, several) {
             (Some(losing), _) if !rules.heaps_add() => {
                 theorem.argument += " A value here is a heap's outcomes at every state of the turn.";

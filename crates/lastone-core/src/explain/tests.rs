@@ -1,7 +1,7 @@
 //! What a report says is played out against a search.
 
 use crate::{
-    Budget, Commas, ErrorKind, ExplainOptions, Explanation, Game, Method, Setting, SolveOptions, Solver, Start, State,
+    Budget, Commas, ErrorKind, ExplainOptions, Explanation, Game, Method, Position, Setting, SolveOptions, Solver,
     Status, TableOptions, Winner,
 };
 
@@ -13,20 +13,17 @@ fn report(rules: &str) -> Explanation {
     rules.parse::<Game>().unwrap().explain(&ExplainOptions::default().with_to(1000), &Budget::default()).unwrap()
 }
 
-fn start(rules: &str, position: &str) -> State {
-    match rules.parse::<Game>().unwrap().start(position, Commas::Auto, &Budget::default()).unwrap() {
-        Start::State(state) => state,
-        Start::Heaps(_) => panic!("{rules} is no program"),
-    }
+fn start(rules: &str, position: &str) -> Position {
+    rules.parse::<Game>().unwrap().start(position, Commas::Auto, &Budget::default()).unwrap()
 }
 
-fn loses(state: &State) -> bool {
+fn loses(state: &Position) -> bool {
     let mut solver = Solver::new(SolveOptions::default().with_method(Method::Search));
     solver.judge(state, &Budget::default()).unwrap().winner == Winner::Second
 }
 
 /// Whether `formula` is true of the number `n` in `state`.
-fn holds(formula: &str, state: &State) -> bool {
+fn holds(formula: &str, state: &Position) -> bool {
     // A `heap` program shows its heaps as a list.
     let heap = state.values().get("n").unwrap().to_string().replace(['[', ']'], "");
     loses(&start(&format!("state n; lose if {formula}; win if n >= 0; move n -= 1"), &heap))
@@ -106,8 +103,8 @@ fn a_list_is_no_heap() {
 #[test]
 fn a_move_that_decides_the_game_at_once_is_named() {
     let state = start("given m; state n; move n -= x for x in 1..n if gcd(x, m) == 1", "m=999002449 n=100000");
-    let answer = Solver::default().solve_state(&state, &Budget::default().with_effort(1 << 22)).unwrap();
-    assert_eq!(answer.best_move.unwrap().text, "n -= 100000");
+    let answer = Solver::default().solve(&state, &Budget::default().with_effort(1 << 22)).unwrap();
+    assert_eq!(answer.winning_move.unwrap().text.unwrap(), "n -= 100000");
 }
 
 #[test]

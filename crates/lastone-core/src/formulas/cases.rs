@@ -9,11 +9,11 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
+use lastone_lang::expr::{Expr, Function, Op};
 
 use super::grammar::{Grammar, Test};
 use super::logic::{Labels, negated, one_of};
 use super::rows::RowSet;
-use crate::expr::{Expr, Function, Op};
 
 /// How many ways to split off the first case are followed, the second, and so on.
 const BREADTH: [usize; 4] = [8, 4, 2, 1];

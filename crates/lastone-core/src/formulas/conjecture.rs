@@ -4,6 +4,7 @@ use dashu_int::IBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::phrase::listed;
+use lastone_lang::expr::{Datum, Expr, Name, Role, Scope};
 
 use super::fit::{Sample, place, value_at, value_of};
 use super::logic::{Labels, all_of};
@@ -12,7 +13,6 @@ use super::referee::Referee;
 use super::report::{Checked, Observation, claim, sentence};
 use super::samples::{Oracle, part_of};
 use super::tested::{Diligence, Subject, Tested, refusal};
-use crate::expr::{Datum, Expr, Name, Role, Scope};
 
 const LONGEST_RUN: u64 = 1 << 21;
 

@@ -5,8 +5,7 @@
 use dashu_int::IBig;
 use fastrand::Rng;
 use itertools::Itertools;
-
-use crate::expr::{Datum, Name, Role, Sort};
+use lastone_lang::expr::{Datum, Name, Role, Sort};
 
 /// A lone number is drawn without gaps, and a line is at most this long.
 const LONGEST_LINE: u64 = 256;

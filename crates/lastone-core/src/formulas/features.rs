@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
+use lastone_lang::expr::check::Checker;
+use lastone_lang::expr::cursor::Cursor;
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort, syntax};
 
 use super::grammar::{Grammar, Members};
 use super::rows::MOST_ROWS;
 use super::vocabulary::Vocabulary;
-use crate::expr::check::Checker;
-use crate::expr::cursor::Cursor;
-use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort, syntax};
 
 /// A size, an expression and its words. `A` stands for the input, and `X`, `I` and `J` for names that are free.
 type Template = (usize, &'static str, &'static str);

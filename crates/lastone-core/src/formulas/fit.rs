@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::{ErrorKind, Result};
+use lastone_lang::expr::{Datum, Expr, Function, Name, Op, Role, Scope};
 
 use super::cases::{Assembler, Candidate};
 use super::features::features;
@@ -14,7 +15,6 @@ use super::grammar::{Grammar, Members};
 use super::logic::{Labels, all_of, any_of, one_of};
 use super::rows::{MOST_ROWS, RowSet};
 use super::vocabulary::{UNDEFINED, Vocabulary};
-use crate::expr::{Datum, Expr, Function, Name, Op, Role, Scope};
 
 const FIRST_ROWS: usize = 176;
 /// The smallest samples are always among the rows.

@@ -8,11 +8,11 @@ use foldhash::quality::FixedState;
 use lastone_base::budget::{Lease, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{big, small};
+use lastone_lang::expr::{Expr, Op};
 
 use super::logic::{all_of, negated};
 use super::rows::RowSet;
 use super::vocabulary::{Binary, UNDEFINED, Unary, Vocabulary};
-use crate::expr::{Expr, Op};
 
 /// Membership of a family is looked up for numbers below this, and unknown from there on.
 const MEMBERS_KNOWN: usize = 1 << 16;
@@ -189,7 +189,7 @@ impl<'a> Grammar<'a> {
             }
         }
         for (place, (family, cost)) in self.vocabulary.families.iter().enumerate() {
-            let is_of_powers = matches!(family, crate::rules::family::Family::PowersOf(_));
+            let is_of_powers = matches!(family, lastone_lang::expr::family::Family::PowersOf(_));
             for (factor, more) in [(1, 0)].into_iter().chain(FACTORS.into_iter().filter(|_| is_of_powers)) {
                 for term in self.of_size(size.saturating_sub(cost + more)) {
                     self.add_test(size, term, Predicate::TimesMember(factor, place), meter)?;

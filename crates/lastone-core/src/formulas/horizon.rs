@@ -6,12 +6,11 @@ use dashu_base::UnsignedAbs;
 use dashu_int::UBig;
 use itertools::Itertools;
 use lastone_base::natural::clamped;
-
-use crate::expr::{Clause, Domain, Expr, Function, Name, Op};
-use crate::program::Program;
-use crate::rules::Rules;
-use crate::rules::amounts::Formula;
-use crate::rules::family::Family;
+use lastone_lang::expr::family::Family;
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op};
+use lastone_lang::program::Program;
+use lastone_lang::rules::Rules;
+use lastone_lang::rules::amounts::Formula;
 
 const MOST_HINTS: usize = 3;
 const LARGEST_HINT: u64 = 1000;

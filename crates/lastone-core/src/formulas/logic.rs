@@ -1,6 +1,6 @@
 //! Joins tests into formulas that read well.
 
-use crate::expr::{Expr, Function, Op};
+use lastone_lang::expr::{Expr, Function, Op};
 
 /// What the samples are labelled with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,13 +6,13 @@ use dashu_int::{IBig, UBig};
 use foldhash::HashSet;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_lang::expr::Scope;
+use lastone_lang::program::Verdict;
+use lastone_lang::program::play::assigned;
 
 use super::conjecture::Conjecture;
 use super::logic::Labels;
 use super::tested::refusal;
-use crate::expr::Scope;
-use crate::program::Verdict;
-use crate::program::play::assigned;
 
 /// How far to look at the moves of one position.
 #[derive(Clone, Copy)]

@@ -38,6 +38,7 @@ mod words;
 
 pub(crate) use conjecture::Conjecture;
 pub(crate) use logic::Labels;
+pub(crate) use of_program::require_a_start;
 pub(crate) use of_rules::heap_names;
 pub(crate) use period::{MOST_RUNS, of_period};
 pub(crate) use proved::{ProvedFormula, of_automaton};

@@ -5,6 +5,9 @@ use dashu_int::IBig;
 use itertools::Itertools;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::{ErrorKind, Result};
+use lastone_lang::expr::{Datum, Name, Scope};
+use lastone_lang::program::{Program, Verdict};
+use lastone_lang::search::Explorer;
 
 use super::conjecture::Conjecture;
 use super::fit::{Sample, is_one_of};
@@ -12,8 +15,6 @@ use super::horizon::Horizon;
 use super::logic::Labels;
 use super::referee::Referee;
 use super::tested::{Diligence, Subject, refusal};
-use crate::expr::{Datum, Name, Scope};
-use crate::program::{Explorer, Program, Verdict};
 
 /// A `given` up to this keeps its value in the samples, since a formula for one value is shorter than one for all.
 const SMALL_GIVEN: u8 = 32;
@@ -84,21 +85,6 @@ impl Conjecture {
     }
 }
 
-impl Program {
-    /// A conjecture speaks only of positions in which every variable that has a start value has it.
-    pub(crate) fn require_a_start(&self, scope: &Scope, meter: &mut Meter) -> Result<()> {
-        if self.is_a_start(scope, meter)? { Ok(()) } else { Err(refusal("one is sought only for the start of a game")) }
-    }
-
-    pub(super) fn is_a_start(&self, scope: &Scope, meter: &mut Meter) -> Result<bool> {
-        let free = self.variables.iter().zip(&scope.state).map(|(it, value)| it.start.is_none().then(|| value.clone()));
-        match self.start(&scope.givens, free.collect(), meter) {
-            Err(error) if matches!(error.kind(), ErrorKind::Rules | ErrorKind::Input | ErrorKind::Limit) => Ok(false),
-            start => Ok(start? == scope.state && !(scope.is_second_player && self.uses_player())),
-        }
-    }
-}
-
 /// Decides small positions by search.
 struct Labeller<'a> {
     program: &'a Program,
@@ -143,4 +129,9 @@ impl Labeller<'_> {
         }
         Ok(Sample { scope: Scope::of(givens, state), label })
     }
+}
+
+/// A conjecture speaks only of positions in which every variable that has a start value has it.
+pub(crate) fn require_a_start(program: &Program, scope: &Scope, meter: &mut Meter) -> Result<()> {
+    if program.is_a_start(scope, meter)? { Ok(()) } else { Err(refusal("one is sought only for the start of a game")) }
 }

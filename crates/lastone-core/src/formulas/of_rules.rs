@@ -3,7 +3,11 @@
 use dashu_int::UBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
-use lastone_base::natural::{Natural, clamped};
+use lastone_base::natural::clamped;
+use lastone_lang::expr::{Datum, Name, Role, Scope, Sort};
+use lastone_lang::position::Heaps;
+use lastone_lang::rules::HeapGame;
+use lastone_lang::ruleset::{Ruleset, Spelling};
 
 use super::conjecture::Conjecture;
 use super::fit::Sample;
@@ -12,8 +16,7 @@ use super::logic::Labels;
 use super::referee::Referee;
 use super::tested::{Diligence, Subject, refusal};
 use crate::analysis::Analysis;
-use crate::expr::{Datum, Name, Role, Scope, Sort};
-use crate::game::{Game, Position};
+use crate::analysis::ranges::Ranged;
 use crate::table::TableOptions;
 
 const MOST_HEAPS: usize = 4;
@@ -31,17 +34,17 @@ pub(super) fn scope_of_heaps(heaps: &[UBig]) -> Scope {
 impl Conjecture {
     /// For all starts of `game` and all values of its open `given`s: on Grundy values if `wants_values` or if the game
     /// is a `heap` program, and otherwise on who loses.
-    pub(crate) fn of_game(game: &Game, wants_values: bool, budget: &Budget) -> Result<Self> {
+    pub(crate) fn of_game(game: &Ruleset, wants_values: bool, budget: &Budget) -> Result<Self> {
         let subject = if wants_values { (Labels::Grundy, 1) } else { (Labels::Losing, game.heap_count().unwrap_or(1)) };
-        match game.program() {
-            Some(program) => Self::of_program(program, &[], Diligence::FULL, budget),
-            None => Self::of_rules(game, subject, &[], Diligence::FULL, budget),
+        match game.spelling() {
+            Spelling::Program { written: program, .. } => Self::of_program(program, &[], Diligence::FULL, budget),
+            Spelling::OneLine(game) => Self::of_rules(game, subject, &[], Diligence::FULL, budget),
         }
     }
 
     /// A conjecture on the Grundy value of one heap, or on who loses the start of `game` on so many `heaps`.
     pub(crate) fn of_rules(
-        game: &Game,
+        game: &HeapGame,
         (labels, heaps): (Labels, usize),
         asked: &[Scope],
         diligence: Diligence,
@@ -69,7 +72,7 @@ impl Conjecture {
                         let from = table.len() as u64;
                         let options = TableOptions::new(from + from / 8 + 7).with_from(from);
                         let options = if labels == Labels::Losing { options.outcomes_only() } else { options };
-                        let mut cursor = options.cursor(game)?;
+                        let mut cursor = options.cursor(&Ranged::Heaps(game.clone()))?;
                         while let Some(rows) = cursor.next_rows(&mut analysis, meter.budget())? {
                             let grundy = rows.grundy.iter().flatten().map(|value| clamped(&value.0) as i32);
                             let losing =
@@ -81,8 +84,7 @@ impl Conjecture {
                 }
                 _ => {
                     meter.spend(1 << 10)?;
-                    let position = Position::new(game, numbers.into_iter().map(Natural))?;
-                    (!analysis.decide(&position, None, meter.budget())?.first_wins).into()
+                    (!analysis.wins(Heaps::start(game, numbers), meter.budget())?).into()
                 }
             };
             Ok(Some(Sample { scope: Scope::of(Vec::new(), values), label }))

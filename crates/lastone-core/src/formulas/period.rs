@@ -5,11 +5,11 @@ use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
 use lastone_base::natural::big;
+use lastone_lang::expr::{Expr, Function, Name, Op};
+use lastone_lang::rules::ranges::{Run, merge};
 
 use super::logic::{Labels, all_of, any_of, one_of};
-use crate::expr::{Expr, Function, Name, Op};
 use crate::pattern::{Cycle, Observed, Period};
-use crate::rules::ranges::{Run, merge};
 
 /// A formula lists at most this many stretches of losing heaps, or Grundy values.
 pub(crate) const MOST_RUNS: usize = 12;

@@ -6,15 +6,15 @@ use fastrand::Rng;
 use itertools::Itertools;
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
+use lastone_lang::expr::family::Family;
+use lastone_lang::expr::{Datum, Name, Scope};
+use lastone_lang::program::play::held_as;
 
 use super::conjecture::Conjecture;
 use super::draw::seeded;
 use super::fit::value_of;
 use super::look::{Reach, if_known};
 use super::tested::unchecked;
-use crate::expr::{Datum, Name, Scope};
-use crate::program::play::held_as;
-use crate::rules::family::Family;
 
 /// For a position that was asked about.
 const OWN: Reach = Reach { moves: usize::MAX, steps: 1 << 21 };

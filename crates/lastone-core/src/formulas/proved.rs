@@ -5,14 +5,14 @@ use itertools::Itertools;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::big;
+use lastone_lang::expr::family::Family;
+use lastone_lang::expr::{Datum, Expr, Name, Role, Scope, Sort};
 
 use super::fit::{Fitter, Sample, place, value_at};
 use super::logic::Labels;
 use super::samples::Samples;
 use super::vocabulary::Vocabulary;
 use crate::automata::Automaton;
-use crate::expr::{Datum, Expr, Name, Role, Scope, Sort};
-use crate::rules::family::Family;
 
 /// The steps for labelling, at about a thousand a sample.
 const LABELLING: u64 = 1 << 20;

@@ -4,12 +4,12 @@ use dashu_int::UBig;
 use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
+use lastone_lang::expr::family::Family;
+use lastone_lang::expr::{Datum, Expr, Scope};
+use lastone_lang::program::{MoveRule, Program, Verdict};
+use lastone_lang::rules::{Rules, Turn};
 
 use super::of_rules::scope_of_heaps;
-use crate::expr::{Datum, Expr, Scope};
-use crate::program::{MoveRule, Program, Verdict};
-use crate::rules::family::Family;
-use crate::rules::{Rules, Turn};
 
 /// Takes the independent parts that a move leaves, each with its number of copies. Returns whether to go on.
 pub(super) type VisitParts<'a> = dyn FnMut(Vec<(Scope, UBig)>, &mut Meter) -> Result<bool> + 'a;

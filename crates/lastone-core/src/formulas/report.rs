@@ -3,6 +3,7 @@
 use std::fmt;
 
 use itertools::Itertools;
+use lastone_lang::expr::{Expr, Op};
 use serde::Serialize;
 
 use super::conjecture::Conjecture;
@@ -10,7 +11,6 @@ use super::logic::Labels;
 use super::proved::ProvedFormula;
 use super::words::{value_words, words};
 use crate::explain::{Extent, Status};
-use crate::expr::{Expr, Op};
 use crate::fact::Theorem;
 
 /// A pattern that fits every position that was computed, and has no proof.

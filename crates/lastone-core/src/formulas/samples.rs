@@ -3,10 +3,10 @@
 use foldhash::HashSet;
 use lastone_base::budget::{Budget, Lease, Meter};
 use lastone_base::error::Result;
+use lastone_lang::expr::{Datum, Name};
 
 use super::draw::{Extent, Point, data, seeded};
 use super::fit::Sample;
-use crate::expr::{Datum, Name};
 
 const LONGEST_LIST: usize = 12;
 /// The samples that a formula is fitted to first, then the larger ones, and the largest.

@@ -9,6 +9,13 @@ use dashu_int::{IBig, UBig};
 use lastone_base::advice::Shortage;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
+use lastone_lang::expr::{Datum, Scope};
+use lastone_lang::position::Heaps;
+use lastone_lang::program::{Program, Verdict};
+use lastone_lang::rules::HeapGame;
+use lastone_lang::rules::{Rules, Turn};
+use lastone_lang::ruleset::Ruleset;
+use lastone_lang::ruleset::Spelling;
 
 use super::conjecture::{Conjecture, Footing};
 use super::logic::Labels;
@@ -17,12 +24,8 @@ use super::report::Observation;
 use super::tested::{Diligence, refusal};
 use crate::analysis::Analysis;
 use crate::count::{Census, Losers};
-use crate::expr::{Datum, Scope};
-use crate::fact::{Fact, Games, HeapFact, Need, StateFact, Strategy, Theorem, Wanted, Winning};
-use crate::game::{Game, Position};
+use crate::fact::{Fact, HeapFact, Need, StateFact, Strategy, Subject, Theorem, Wanted, Winning};
 use crate::pattern::Period;
-use crate::program::{Program, Verdict};
-use crate::rules::{Rules, Turn};
 use crate::values::{Band, Scale, Values};
 
 /// Stands for half the timeout where there is none: some ten seconds.
@@ -75,8 +78,8 @@ pub(crate) struct Supposition {
     pub observation: Observation,
     conjecture: Arc<Conjecture>,
     /// The game that it is about, which may be one of a sum.
-    game: Game,
-    games: Games,
+    game: Ruleset,
+    subject: Subject,
     /// The number of heaps that it is for, unless they add.
     heaps: Option<usize>,
 }
@@ -84,7 +87,7 @@ pub(crate) struct Supposition {
 impl Supposition {
     /// A conjecture on the Grundy values of `game` where `need` takes those, and otherwise on who loses. It covers the
     /// `heaps` of that game, and is checked at the end of the range that is needed.
-    pub(crate) fn of(need: &Need, game: &Game, heaps: &[UBig], wants_values: bool, budget: &Budget) -> Result<Self> {
+    pub(crate) fn of(need: &Need, game: &Ruleset, heaps: &[UBig], wants_values: bool, budget: &Budget) -> Result<Self> {
         let found = Self::for_positions(need, game, heaps, wants_values, budget)?;
         if let Some(largest) = &need.largest {
             found.conjecture.check_near_size(largest, budget)?;
@@ -95,34 +98,36 @@ impl Supposition {
     /// As [`of`](Self::of), for a caller that [checks](Self::check_near) each position that it answers.
     pub(crate) fn for_positions(
         need: &Need,
-        game: &Game,
+        game: &Ruleset,
         heaps: &[UBig],
         wants_values: bool,
         budget: &Budget,
     ) -> Result<Self> {
-        if let Some(program) = game.program() {
-            return Self::of_program(need, game, program, budget);
-        }
-        let rules = game.rules();
+        let on_heaps = match game.spelling() {
+            Spelling::Program { written, .. } => return Self::of_program(need, game, written, budget),
+            Spelling::OneLine(on_heaps) => on_heaps,
+        };
+        let rules = on_heaps.rules();
         let adds = rules.is_impartial() && !rules.is_coupled() && !rules.misere;
         let needs_values = wants_values || need.heaps[..] != [1];
         let supposing = |conjecture: Conjecture, heaps: Option<usize>| {
             let observation = conjecture.observation().clone();
             let conjecture = Arc::new(conjecture);
             let supposed = Box::new(Supposed { conjecture: Arc::clone(&conjecture), rules: rules.clone() });
-            let fact = if heaps.is_some() { Fact::Positions(supposed) } else { Fact::Values(game.clone(), supposed) };
+            let fact =
+                if heaps.is_some() { Fact::Positions(supposed) } else { Fact::Values(on_heaps.clone(), supposed) };
             Ok(Self {
                 analysis: Analysis::granting(need, fact, budget)?,
                 observation,
                 conjecture,
                 game: game.clone(),
-                games: need.games.clone(),
+                subject: need.subject.clone(),
                 heaps,
             })
         };
         // Without Grundy values, no move of a game that splits can be judged.
         if adds && (needs_values || rules.splits()) {
-            let main = Game::of(Rules { main: rules.main.clone(), ..Rules::default() });
+            let main = HeapGame::new(Rules { main: rules.main.clone(), ..Rules::default() });
             let asked: Vec<_> = heaps.chunks(1).map(scope_of_heaps).collect();
             match Conjecture::of_rules(&main, (Labels::Grundy, 1), &asked, Diligence::FULL, budget) {
                 Err(error) if budget.can_retry_after(&error) && !needs_values => {}
@@ -134,13 +139,13 @@ impl Supposition {
         };
         let asked = (heaps.len() == count).then(|| scope_of_heaps(heaps));
         supposing(
-            Conjecture::of_rules(game, (Labels::Losing, count), asked.as_slice(), Diligence::FULL, budget)?,
+            Conjecture::of_rules(on_heaps, (Labels::Losing, count), asked.as_slice(), Diligence::FULL, budget)?,
             Some(count),
         )
     }
 
     /// For the ranges of a program whose `given`s have been put in.
-    fn of_program(need: &Need, game: &Game, program: &Program, budget: &Budget) -> Result<Self> {
+    fn of_program(need: &Need, game: &Ruleset, program: &Program, budget: &Budget) -> Result<Self> {
         let conjecture = Arc::new(Conjecture::of_program(program, &[], Diligence::FULL, budget)?);
         let observation = conjecture.observation().clone();
         let supposed = Supposed { conjecture: Arc::clone(&conjecture), rules: Rules::default() };
@@ -150,27 +155,27 @@ impl Supposition {
             observation,
             conjecture,
             game: game.clone(),
-            games: need.games.clone(),
+            subject: need.subject.clone(),
             heaps: None,
         })
     }
 
     /// Fails if the moves at or near `position` refute the conjecture.
-    pub(crate) fn check_near(&self, position: &Position, budget: &Budget) -> Result<()> {
-        let groups = position.groups.iter().filter(|group| group.game == self.game);
+    pub(crate) fn check_near(&self, position: &Heaps, budget: &Budget) -> Result<()> {
+        let groups = position.groups.iter().filter(|group| Some(&group.game) == self.game.one_line());
         let starts = groups.flat_map(|group| group.heaps.chunks(self.heaps.unwrap_or(1).max(1)));
         self.conjecture.check_near(&starts.map(scope_of_heaps).collect::<Vec<_>>(), budget)
     }
 
     pub(crate) fn serves(&self, need: &Need) -> bool {
-        self.games == need.games
+        self.subject == need.subject
             && self.heaps.is_none_or(|heaps| need.heaps[..] == [heaps] && need.turn == Turn::opening())
     }
 }
 
 impl Analysis {
     /// Whether a moment's work gives the Grundy values of `game` at every size.
-    pub(crate) fn is_settled_soon(&mut self, game: &Game, budget: &Budget) -> bool {
+    pub(crate) fn is_settled_soon(&mut self, game: &HeapGame, budget: &Budget) -> bool {
         self.settle(game, None, &budget.for_a_moment()).ok();
         self.known_values(game, Scale::Grundy).is_some_and(|values| values.is_proved_for_all())
     }
@@ -277,7 +282,7 @@ struct SupposedStates {
 impl SupposedStates {
     fn label(&self, state: &[Datum], meter: &mut Meter) -> Result<IBig> {
         let scope = Scope::of(Vec::new(), state.to_vec());
-        self.program.require_a_start(&scope, meter)?;
+        super::require_a_start(&self.program, &scope, meter)?;
         self.supposed.conjecture.label(&scope, meter)
     }
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use lastone_base::advice::Shortage;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::{Error, Result};
+use lastone_lang::expr::{Datum, Expr, Function, Name, Op, Role, Scope};
 
 use super::fit::{Fitter, Sample, value_at, value_of};
 use super::horizon::Horizon;
@@ -13,7 +14,6 @@ use super::logic::{Labels, all_of};
 use super::referee::Referee;
 use super::samples::{Oracle, Samples, TIERS};
 use super::vocabulary::Vocabulary;
-use crate::expr::{Datum, Expr, Function, Name, Op, Role, Scope};
 
 /// The tests must reach this many times the largest constant of the rules.
 const PAST_CONSTANTS: u64 = 4;

@@ -1,16 +1,16 @@
 use dashu_int::IBig;
 use itertools::Itertools;
+use lastone_lang::expr::{Datum, Expr, Name, Scope};
+use lastone_lang::program::{Program, parse};
 
 use super::draw::seeded;
 use super::horizon::Horizon;
 use super::of_rules::scope_of_heaps;
 use super::period::Repeating;
 use super::*;
-use crate::expr::{Datum, Expr, Name, Scope};
-use crate::program::{Program, parse};
 use crate::{
-    Budget, Commas, CountOptions, ExplainOptions, Game, Natural, Player, Position, Result, SolveOptions, Solver, Start,
-    Status, TableOptions, Winner,
+    Budget, Commas, CountOptions, ExplainOptions, Game, Natural, Result, SolveOptions, Solver, Status, TableOptions,
+    Winner,
 };
 
 fn program(text: &str) -> Program {
@@ -19,7 +19,7 @@ fn program(text: &str) -> Program {
 
 /// A formula as a user would read it back.
 fn read(formula: &str, names: &[Name]) -> Expr {
-    let names = names.iter().map(crate::program::display::declaration).join(", ");
+    let names = names.iter().map(lastone_lang::program::display::declaration).join(", ");
     program(&format!("state {names}, z = 0; lose if {formula}; move z = 0")).endings.remove(0).condition
 }
 
@@ -93,7 +93,7 @@ fn rules_that_change_past_the_samples_get_no_conjecture() {
     let long = observe("state a{}; lose if len(a) == 15; move a -= [x] for x in distinct(a)").unwrap_err();
     assert!(long.message().contains("lengths too large"), "{long}");
     let game: Game = "1..3 or 4 where n==10^12".parse().unwrap();
-    assert!(Conjecture::of_game(&game, false, &Budget::default()).unwrap_err().is_undecided());
+    assert!(Conjecture::of_game(&game.0, false, &Budget::default()).unwrap_err().is_undecided());
 }
 
 #[test]
@@ -115,9 +115,11 @@ fn moves_past_the_samples_refute_a_pattern() {
     ] {
         let game: Game = text.parse().unwrap();
         let budget = Budget::default();
-        let found = match game.program() {
+        let found = match game.0.program() {
             Some(program) => Conjecture::of_program(program, &[], Diligence::BRIEF, &budget),
-            None => Conjecture::of_rules(&game, (Labels::Losing, 1), &[], Diligence::BRIEF, &budget),
+            None => {
+                Conjecture::of_rules(game.0.one_line().unwrap(), (Labels::Losing, 1), &[], Diligence::BRIEF, &budget)
+            }
         };
         let refused = found.map(|found| found.formula().to_string()).expect_err(text);
         assert!(refused.message().contains("not the moves from"), "{text}: {refused}");
@@ -127,7 +129,13 @@ fn moves_past_the_samples_refute_a_pattern() {
 #[test]
 fn a_sparse_family_gets_no_conjecture_where_no_move_can_be_checked() {
     let game: Game = "1..10, factorials; first move 1..3".parse().unwrap();
-    let found = Conjecture::of_rules(&game, (Labels::Losing, 1), &[], Diligence::BRIEF, &Budget::default());
+    let found = Conjecture::of_rules(
+        game.0.one_line().unwrap(),
+        (Labels::Losing, 1),
+        &[],
+        Diligence::BRIEF,
+        &Budget::default(),
+    );
     assert!(found.unwrap_err().message().contains("too large to check"));
 }
 
@@ -141,15 +149,12 @@ fn the_winner_alone_is_checked_like_a_whole_answer() {
     for text in [one_line, as_a_program] {
         let game: Game = text.parse().unwrap();
         let mut solver = conjecturing();
-        let mut statuses = |heap: &str| match game.start(heap, Commas::Auto, &budget).unwrap() {
-            Start::State(state) => [
-                solver.judge(&state, &budget).map(|it| it.status),
-                solver.solve_state(&state, &budget).map(|it| it.judgement.status),
-            ],
-            Start::Heaps(position) => [
-                solver.judge_position(&position, &budget).map(|it| it.status),
+        let mut statuses = |heap: &str| {
+            let position = game.start(heap, Commas::Auto, &budget).unwrap();
+            [
+                solver.judge(&position, &budget).map(|it| Status::of(it.observation.as_ref())),
                 solver.solve(&position, &budget).map(|it| it.status),
-            ],
+            ]
         };
         assert_eq!(statuses("1000000"), [Ok(Status::Observed), Ok(Status::Observed)], "{text}");
         for heap in ["1413721", "1413715", "1413740"] {
@@ -206,8 +211,7 @@ fn proved_formulas_read_back_and_agree_with_solving() {
         let heaps = game.heap_count().unwrap_or(1);
         let (expr, mut solver) = (read(&formula, &heap_names(heaps)), Solver::default());
         for sizes in (0..heaps).map(|_| 0..if heaps == 1 { 150u64 } else { 20 }).multi_cartesian_product() {
-            let loses =
-                solver.winner(&Position::new(&game, sizes.clone()).unwrap(), &budget).unwrap() == Player::Second;
+            let loses = solver.winner(&game.position(sizes.clone()).unwrap(), &budget).unwrap() == Winner::Second;
             let scope = scope_of_heaps(&sizes.iter().map(|&size| size.into()).collect_vec());
             assert_eq!(expr.holds(&scope, &mut budget.meter()).unwrap(), loses, "{game}: {formula} at {sizes:?}");
         }
@@ -248,29 +252,29 @@ fn conjecturing() -> Solver {
 fn a_conjecture_answers_only_when_asked_and_says_so() {
     let (game, budget) =
         ("state n; move n -= d for d in divisors(n) if d > 1 && d < n".parse::<Game>().unwrap(), Budget::default());
-    let Start::State(state) = game.start("10^18", Commas::Auto, &budget).unwrap() else { unreachable!() };
+    let state = game.start("10^18", Commas::Auto, &budget).unwrap();
     let mut plain = Solver::new(SolveOptions::default().with_method(crate::Method::Pattern));
-    assert!(plain.solve_state(&state, &budget).unwrap_err().is_undecided());
-    let answer = conjecturing().solve_state(&state, &budget).unwrap();
-    assert_eq!((answer.judgement.status, answer.judgement.winner), (Status::Observed, Winner::First));
+    assert!(plain.solve(&state, &budget).unwrap_err().is_undecided());
+    let answer = conjecturing().solve(&state, &budget).unwrap();
+    assert_eq!((answer.status, answer.winner), (Status::Observed, Winner::First));
     let json = serde_json::to_value(&answer).unwrap();
     assert!(json["formula"].is_string() && json["checked"]["tested"].as_u64() > Some(1000), "{json}");
-    assert!(answer.best_move.is_some());
+    assert!(answer.winning_move.is_some());
 
     let proved =
-        conjecturing().solve(&Position::new(&"1..3".parse().unwrap(), [1u64 << 60]).unwrap(), &budget).unwrap();
+        conjecturing().solve(&"1..3".parse::<Game>().unwrap().position([1u64 << 60]).unwrap(), &budget).unwrap();
     assert_eq!((proved.status, proved.observation), (Status::Proved, None));
 }
 
 #[test]
 fn an_observed_period_counts_and_lists_as_a_table_does() {
     let (game, budget) = ("1 or primes where k > 2".parse::<Game>().unwrap(), Budget::default());
-    let need = crate::fact::Need::of_starts(&game, 1, None, crate::fact::Aim::Outcomes);
-    let Supposition { mut analysis, .. } = Supposition::of(&need, &game, &[], false, &budget).unwrap();
+    let need = crate::fact::Need::of_starts(game.0.one_line().unwrap(), 1, None, crate::fact::Aim::Outcomes);
+    let Supposition { mut analysis, .. } = Supposition::of(&need, &game.0, &[], false, &budget).unwrap();
     let (from, to) = (3u8.into(), 1001u16.into());
     let tuples = crate::count::tuples::Tuples { heaps: 1, unordered: false, modulus: None };
     let census = crate::count::Census { tuples, from: &from, to: &to, total: None, wants_sum: true };
-    let supposed = analysis.tally(&game, &census, &budget).unwrap();
+    let supposed = analysis.tally(game.0.one_line().unwrap(), &census, &budget).unwrap();
     let exact = game.count(&CountOptions::new(1001).with_from(3).with_sum(), &budget).unwrap();
     assert_eq!((supposed.count, supposed.sum.map(Natural)), (exact.losing.0.into(), exact.losing_sum));
 

@@ -1,9 +1,8 @@
 //! What a formula may use, and what each operation adds to its size.
 
 use lastone_base::natural::big;
-
-use crate::expr::{Expr, Function, Op};
-use crate::rules::family::Family;
+use lastone_lang::expr::family::Family;
+use lastone_lang::expr::{Expr, Function, Op};
 
 /// The value of a term where it fails or overflows.
 pub(super) const UNDEFINED: i32 = i32::MIN;

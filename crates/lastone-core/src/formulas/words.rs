@@ -3,11 +3,11 @@
 use dashu_int::IBig;
 use itertools::Itertools;
 use lastone_base::phrase::listed;
+use lastone_lang::expr::family::Family;
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role};
 
 use super::features::named_features;
 use super::logic::{negated, operands};
-use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role};
-use crate::rules::family::Family;
 
 /// A test in words: `n + 2 is a power of 2`.
 pub(crate) fn words(test: &Expr) -> String {

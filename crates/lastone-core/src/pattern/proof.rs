@@ -4,9 +4,9 @@ use lastone_base::budget::Meter;
 use lastone_base::error::Result;
 use lastone_base::natural::small;
 use lastone_base::phrase::counted;
+use lastone_lang::rules::Moves;
 
 use super::{Cycle, Proved, find};
-use crate::rules::Moves;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Proof {

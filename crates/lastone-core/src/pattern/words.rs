@@ -2,9 +2,9 @@
 
 use lastone_base::natural::{brief, small};
 use lastone_base::phrase::listed;
+use lastone_lang::rules::Rules;
 
 use super::Cycle;
-use crate::rules::Rules;
 
 /// More sizes than this are counted, and not listed.
 const MOST_LISTED: usize = 12;

@@ -8,7 +8,7 @@
 use lastone_base::budget::{Lease, Meter};
 use lastone_base::error::Result;
 
-use super::heaps::{Heaps, OptionValues};
+use super::heaps::{HeapMoves, OptionValues};
 use super::monoid::{Descending, Element, IDENTITY, Monoid};
 
 /// A position, as an earlier one and a heap, with the open contexts that no smaller position of its value has.
@@ -63,7 +63,7 @@ fn first_common(a: &[u64], b: &[u64]) -> Option<Element> {
 
 impl Audit {
     /// Judges all positions of the heaps that have `values`.
-    pub(super) fn of(heaps: &dyn Heaps, monoid: &Monoid, values: &[Element], meter: &mut Meter) -> Result<Audited> {
+    pub(super) fn of(heaps: &dyn HeapMoves, monoid: &Monoid, values: &[Element], meter: &mut Meter) -> Result<Audited> {
         let mut audit = Self::of_empty_position(monoid, meter)?;
         let mut least: Option<Descending> = None;
         let mut note = |wrong: Descending| least = least.take().into_iter().chain([wrong]).min();
@@ -88,7 +88,7 @@ impl Audit {
     /// the audit is of no more use.
     pub(super) fn admit(
         &mut self,
-        heaps: &dyn Heaps,
+        heaps: &dyn HeapMoves,
         monoid: &Monoid,
         values: &[Element],
         meter: &mut Meter,
@@ -147,7 +147,7 @@ impl Audit {
     fn won_contexts(
         &mut self,
         heap: usize,
-        heaps: &dyn Heaps,
+        heaps: &dyn HeapMoves,
         monoid: &Monoid,
         values: &[Element],
         meter: &mut Meter,

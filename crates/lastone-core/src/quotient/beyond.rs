@@ -4,14 +4,14 @@ use lastone_base::advice::Shortage;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_base::phrase::counted;
+use lastone_lang::program::Verdict;
+use lastone_lang::search::eager::{Eager, Generator};
+use lastone_lang::search::{Descent, Halt, Outcomes, Race};
 
 use super::Grower;
 use super::Quotient;
-use super::heaps::Heaps;
+use super::heaps::HeapMoves;
 use super::sums::{Shortener, Sum, read, written};
-use crate::program::Verdict;
-use crate::search::eager::{Eager, Generator};
-use crate::search::{Descent, Halt, Outcomes, Race};
 
 /// The steps of the first turns. Later ones grow with the work so far, since the end of a turn wastes some.
 const FIRST_TURN: u64 = 1 << 24;
@@ -66,7 +66,7 @@ impl Decider {
     }
 
     /// Grows the quotient until it covers the heap `last`, or is proved for all. `heaps` must be the same each time.
-    pub(crate) fn grow(&mut self, heaps: &dyn Heaps, last: Option<usize>, budget: &Budget) -> Result<()> {
+    pub(crate) fn grow(&mut self, heaps: &dyn HeapMoves, last: Option<usize>, budget: &Budget) -> Result<()> {
         // A question asks twice before it gives up. The next one may have more memory.
         if let Some(error) = self.obstacle.take_if(|_| !self.grower.quotient().covers(last)) {
             return Err(error);
@@ -80,11 +80,11 @@ impl Decider {
     }
 
     /// Whether the player to move loses `position`, whose heaps must be numbered below 2^32.
-    pub(crate) fn loses(&mut self, position: &[usize], heaps: &dyn Heaps, budget: &Budget) -> Result<bool> {
+    pub(crate) fn loses(&mut self, position: &[usize], heaps: &dyn HeapMoves, budget: &Budget) -> Result<bool> {
         self.take_turns(position, heaps, budget).map_err(|error| self.with_progress(error))
     }
 
-    fn take_turns(&mut self, position: &[usize], heaps: &dyn Heaps, budget: &Budget) -> Result<bool> {
+    fn take_turns(&mut self, position: &[usize], heaps: &dyn HeapMoves, budget: &Budget) -> Result<bool> {
         let largest = position.iter().copied().max().unwrap_or(0);
         let mut search_failure = None;
         while !self.quotient().covers(Some(largest)) {
@@ -109,7 +109,7 @@ impl Decider {
         Ok(self.quotient().loses(position.iter().copied()))
     }
 
-    fn grow_for_a_turn(&mut self, last: usize, heaps: &dyn Heaps, budget: &Budget) -> Result<()> {
+    fn grow_for_a_turn(&mut self, last: usize, heaps: &dyn HeapMoves, budget: &Budget) -> Result<()> {
         let (steps, before) = (FIRST_TURN.max(self.given[0] / 4), self.quotient().last_heap());
         if self.grow(heaps, Some(last), &budget.clone().with_effort(steps)).is_err() {
             budget.check()?;
@@ -119,7 +119,7 @@ impl Decider {
         Ok(())
     }
 
-    fn search(&mut self, position: &[usize], heaps: &dyn Heaps, budget: &Budget) -> Result<bool> {
+    fn search(&mut self, position: &[usize], heaps: &dyn HeapMoves, budget: &Budget) -> Result<bool> {
         let meter = &mut budget.meter();
         let root = self.shortener.start(position, heaps, meter)?;
         let (positions, mut outcomes) =
@@ -146,7 +146,7 @@ const LOST: &[u8] = &[0];
 /// A heap past the quotient may tell apart what the quotient does not, so only whole positions are looked up in it.
 struct Shortened<'a> {
     quotient: &'a Quotient,
-    heaps: &'a dyn Heaps,
+    heaps: &'a dyn HeapMoves,
     shortener: &'a Shortener,
 }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use lastone_base::budget::{Budget, Lease, Meter};
 use lastone_base::error::{Error, Result};
 
-use super::heaps::Heaps;
+use super::heaps::HeapMoves;
 
 /// Takes the heaps that one move leaves.
 pub(crate) type VisitOption<'a, Name> = dyn FnMut(&[Name]) -> Result<()> + 'a;
@@ -109,7 +109,7 @@ fn heights(options: &[Box<[u32]>], first: usize, meter: &mut Meter) -> Result<Ve
     Ok(heights)
 }
 
-impl<Name: Send + Sync> Heaps for Catalogue<Name> {
+impl<Name: Send + Sync> HeapMoves for Catalogue<Name> {
     fn for_each_option(&self, heap: usize, meter: &mut Meter, visit: &mut dyn FnMut(&[usize])) -> Result<()> {
         let mut option = smallvec::SmallVec::<[usize; 4]>::new();
         for &part in &self.options[heap] {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use lastone_base::budget::{Lease, Meter};
 use lastone_base::error::{Error, Result};
 
-use super::heaps::Heaps;
+use super::heaps::HeapMoves;
 use super::minimise::Partition;
 use super::monoid::{Element, IDENTITY, Monoid, Origin};
 
@@ -59,7 +59,7 @@ struct NewGenerator {
 /// The smallest monoid, with the heaps' values in it, that labels each element of `monoid` × `counters` by what
 /// the options of its least position say.
 pub(super) fn expand(
-    heaps: &dyn Heaps,
+    heaps: &dyn HeapMoves,
     monoid: &Monoid,
     values: &[Element],
     counters: &[Counter],
@@ -132,7 +132,7 @@ impl Expansion<'_> {
     }
 
     /// Adds `heap` to each entry of the growing list, and labels what is new.
-    fn sweep(&mut self, heap: usize, heaps: &dyn Heaps, meter: &mut Meter) -> Result<()> {
+    fn sweep(&mut self, heap: usize, heaps: &dyn HeapMoves, meter: &mut Meter) -> Result<()> {
         let (row, reading) = (self.monoid.row(self.values[heap]), self.reading_of(&[heap]));
         if self.places[self.slot(self.values[heap], reading)] != UNSEEN {
             return Ok(());

@@ -7,13 +7,13 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use lastone_base::budget::{Budget, Lease, Meter};
 use lastone_base::error::{Error, Result};
+use lastone_lang::rules::Rules;
+use lastone_lang::search::eager::{Eager, Generator};
+use lastone_lang::search::{Descent, Halt, Listing, Look, Measure, Memo, Node};
 use serde::{Serialize, Serializer};
 
-use super::heaps::{Heaps, by_size};
+use super::heaps::{HeapMoves, by_size};
 use super::sums::{Shortener, read, written};
-use crate::rules::Rules;
-use crate::search::eager::{Eager, Generator};
-use crate::search::{Descent, Halt, Listing, Look, Measure, Memo, Node};
 
 /// A game's Grundy value, and its misère Grundy values beside 0, 1, 2, … Nim heaps of two stones.
 ///
@@ -74,7 +74,7 @@ pub(crate) struct Genera {
 }
 
 struct GenusPositions {
-    heaps: Box<dyn Heaps>,
+    heaps: Box<dyn HeapMoves>,
     shortener: Shortener,
 }
 

@@ -9,7 +9,7 @@ use super::Quotient;
 use super::audit::{Audit, Audited};
 use super::cycle::ValuePeriod;
 use super::expand::{Counter, expand};
-use super::heaps::Heaps;
+use super::heaps::HeapMoves;
 use super::monoid::{Element, IDENTITY, Monoid};
 use super::repair;
 
@@ -43,7 +43,7 @@ impl Grower {
     }
 
     /// Goes on until the quotient covers the heap `last`, or is proved for all. `heaps` must be the same each time.
-    pub(crate) fn grow(&mut self, heaps: &dyn Heaps, last: Option<usize>, meter: &mut Meter) -> Result<()> {
+    pub(crate) fn grow(&mut self, heaps: &dyn HeapMoves, last: Option<usize>, meter: &mut Meter) -> Result<()> {
         let mut result = Ok(());
         while result.is_ok() && !self.verified.covers(last) {
             result = self.report(last, meter).and_then(|()| self.advance(heaps, meter));
@@ -66,7 +66,7 @@ impl Grower {
         meter.advance(if is_quick { 64 } else { 1 << 16 }, "heaps", done, last.map(|last| last as u64))
     }
 
-    fn advance(&mut self, heaps: &dyn Heaps, meter: &mut Meter) -> Result<()> {
+    fn advance(&mut self, heaps: &dyn HeapMoves, meter: &mut Meter) -> Result<()> {
         let Quotient { monoid, values, .. } = &mut self.verified;
         self.memory.reserve(values, values.len() + 1)?;
         match &mut self.stage {
@@ -104,7 +104,7 @@ impl Grower {
         Ok(())
     }
 
-    fn look_for_cycle(&mut self, heaps: &dyn Heaps) {
+    fn look_for_cycle(&mut self, heaps: &dyn HeapMoves) {
         let Some(code) = heaps.code().filter(|code| ValuePeriod::can_be_proved_for(code)) else { return };
         let Quotient { values, cycle, .. } = &mut self.verified;
         self.next_look = values.len() + values.len() / 32 + 1;

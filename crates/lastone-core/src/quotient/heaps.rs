@@ -5,12 +5,12 @@ use lastone_base::budget::{Lease, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::clamped;
 use lastone_kernels::code::{Code, Digit};
+use lastone_lang::rules::{Moves, Turn};
 
 use super::monoid::{Element, IDENTITY, Monoid};
-use crate::rules::{Moves, Turn};
 
 /// Heaps numbered from 0, which has no move.
-pub(crate) trait Heaps: Send + Sync {
+pub(crate) trait HeapMoves: Send + Sync {
     /// Visits what each move leaves of `heap`.
     fn for_each_option(&self, heap: usize, meter: &mut Meter, visit: &mut dyn FnMut(&[usize])) -> Result<()>;
 
@@ -20,7 +20,7 @@ pub(crate) trait Heaps: Send + Sync {
     }
 }
 
-impl Heaps for Code {
+impl HeapMoves for Code {
     fn for_each_option(&self, heap: usize, meter: &mut Meter, visit: &mut dyn FnMut(&[usize])) -> Result<()> {
         meter.spend(self.leading().len().min(heap) as u64)?;
         self.for_each_move(heap as u64, |_, parts| {
@@ -36,7 +36,7 @@ impl Heaps for Code {
 }
 
 /// Moves that depend on one heap alone. Each heap's number is its size.
-impl Heaps for Moves {
+impl HeapMoves for Moves {
     fn for_each_option(&self, heap: usize, meter: &mut Meter, visit: &mut dyn FnMut(&[usize])) -> Result<()> {
         let visit_parts = |parts: &[UBig]| {
             let heaps: [usize; 3] = std::array::from_fn(|index| parts.get(index).map_or(0, clamped) as usize);
@@ -48,7 +48,7 @@ impl Heaps for Moves {
 }
 
 /// The heaps under `moves` by their sizes, as a code if they are one.
-pub(crate) fn by_size(moves: &Moves) -> Box<dyn Heaps> {
+pub(crate) fn by_size(moves: &Moves) -> Box<dyn HeapMoves> {
     match as_code(moves) {
         Some(code) => Box::new(code),
         None => Box::new(moves.clone()),
@@ -82,7 +82,7 @@ impl OptionValues {
     pub(super) fn of(
         &mut self,
         heap: usize,
-        heaps: &dyn Heaps,
+        heaps: &dyn HeapMoves,
         monoid: &Monoid,
         values: &[Element],
         meter: &mut Meter,

@@ -24,7 +24,7 @@ use dashu_int::UBig;
 pub(crate) use genus::Genera;
 pub use genus::Genus;
 pub(crate) use grow::Grower;
-pub(crate) use heaps::{Heaps, as_code, by_size};
+pub(crate) use heaps::{HeapMoves, as_code, by_size};
 use lastone_base::natural::small;
 use monoid::Monoid;
 pub(crate) use monoid::{Element, IDENTITY};

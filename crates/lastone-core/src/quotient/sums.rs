@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
+use lastone_lang::search::interner::{read_word, write_word};
 use smallvec::SmallVec;
 
-use super::heaps::Heaps;
-use crate::search::interner::{read_word, write_word};
+use super::heaps::HeapMoves;
 
 /// The heaps of a position, largest first.
 pub(super) type Sum = SmallVec<[u32; 6]>;
@@ -26,7 +26,7 @@ pub(super) struct Shortener {
 
 impl Shortener {
     /// The short form of `position`, whose heaps must be numbered below 2^32.
-    pub(super) fn start(&mut self, position: &[usize], heaps: &dyn Heaps, meter: &mut Meter) -> Result<Sum> {
+    pub(super) fn start(&mut self, position: &[usize], heaps: &dyn HeapMoves, meter: &mut Meter) -> Result<Sum> {
         for heap in self.twins.len()..=position.iter().max().map_or(0, |&largest| COMPARED.min(largest)) {
             let mut options = foldhash::HashSet::default();
             heaps.for_each_option(heap, meter, &mut |option| {
@@ -56,7 +56,7 @@ impl Shortener {
     pub(super) fn for_each_option(
         &self,
         sum: &Sum,
-        heaps: &dyn Heaps,
+        heaps: &dyn HeapMoves,
         meter: &mut Meter,
         mut visit: impl FnMut(Sum) -> Result<bool>,
     ) -> Result<bool> {

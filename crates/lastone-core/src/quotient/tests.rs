@@ -9,9 +9,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::*;
-use crate::{
-    CountOptions, ExplainOptions, Game, Method, Natural, Player, Position, SolveOptions, Solver, Start, TableOptions,
-};
+use crate::{CountOptions, ExplainOptions, Game, Method, Natural, SolveOptions, Solver, TableOptions, Winner};
 
 struct Dice(TestRng);
 
@@ -94,7 +92,7 @@ fn misere(rules: impl ToString) -> Game {
 }
 
 fn code(rules: &str) -> Code {
-    as_code(&misere(rules).rules().main).unwrap()
+    as_code(&misere(rules).0.one_line().unwrap().rules().main).unwrap()
 }
 
 fn naturals(heaps: &[usize]) -> Vec<Natural> {
@@ -177,9 +175,8 @@ fn kayles_is_as_sibert_and_conway_solved_it() {
     let mut heap = |largest: usize| 1 + dice.below(largest);
     let random = (0..2000).map(|round| (0..=round % 6).map(|_| heap([30, 200, 1 << 31][round / 6 % 3])).collect());
     for heaps in special.chain(random) {
-        let [normal, misere] = games
-            .each_ref()
-            .map(|game| solver.winner(&Position::new(game, naturals(&heaps)).unwrap(), &budget).unwrap());
+        let [normal, misere] =
+            games.each_ref().map(|game| solver.winner(&game.position(naturals(&heaps)).unwrap(), &budget).unwrap());
         assert_eq!(normal != misere, is_exceptional_in_kayles(&heaps), "{heaps:?}");
     }
 }
@@ -192,10 +189,12 @@ fn sums_of_different_games_agree_with_exact_play() {
         let mut exact = Exact::of(&[&codes[0], &codes[1]]);
         for _ in 0..6 {
             let heaps = [dice.heaps(7, 8), dice.heaps(7, 8)];
-            let first = Position::new(&codes[0].to_string().parse().unwrap(), naturals(&heaps[0])).unwrap();
-            let winner = solver.winner(&first.and(&misere(&codes[1]), naturals(&heaps[1])).unwrap(), &budget).unwrap();
+            let first = codes[0].to_string().parse::<Game>().unwrap().position(naturals(&heaps[0])).unwrap();
+            let winner = solver
+                .winner(&first.and(misere(&codes[1]).position(naturals(&heaps[1])).unwrap()).unwrap(), &budget)
+                .unwrap();
             let both = (0..2).flat_map(|game| heaps[game].iter().map(move |&size| (game, size))).collect();
-            assert_eq!(winner == Player::Second, exact.value(both) == 0, "{} {} {heaps:?}", codes[0], codes[1]);
+            assert_eq!(winner == Winner::Second, exact.value(both) == 0, "{} {} {heaps:?}", codes[0], codes[1]);
         }
     }
 }
@@ -215,10 +214,11 @@ fn winning_moves_are_counted_lap_by_lap() {
                     |parts: &Vec<usize>| grower.quotient().loses(parts.iter().copied().chain([heaps[1 - place]]));
                 options(&code, heaps[place]).into_iter().filter(loses).collect_vec()
             };
-            let answer = solver.solve(&Position::new(&game, naturals(&heaps)).unwrap(), &budget).unwrap();
+            let answer = solver.solve(&game.position(naturals(&heaps)).unwrap(), &budget).unwrap();
             let (all, expected) = (answer.all_moves.unwrap(), [wins(0), wins(1)].concat());
             assert_eq!(all.move_count, Some((expected.len() as u64).into()), "{rules} {heaps:?}");
-            let listed = all.moves.iter().map(|chosen| chosen.changes[0].to.clone()).collect_vec();
+            let listed =
+                all.moves.iter().map(|chosen| chosen.taking.as_ref().unwrap().changes[0].to.clone()).collect_vec();
             assert_eq!(
                 listed,
                 expected.iter().take(50).map(|parts| naturals(parts)).collect_vec(),
@@ -307,11 +307,8 @@ fn an_open_game_keeps_to_what_was_verified() {
 fn heap_programs_agree_with_the_plain_search() {
     let budget = Budget::default();
     let judged = |rules: &str, heaps: &str, method: Method| {
-        let state = match misere(rules).start(heaps, Default::default(), &budget).unwrap() {
-            Start::State(state) => state,
-            _ => panic!("{rules} is a program"),
-        };
-        Solver::new(SolveOptions::default().with_method(method)).solve_state(&state, &budget).unwrap()
+        let state = misere(rules).start(heaps, Default::default(), &budget).unwrap();
+        Solver::new(SolveOptions::default().with_method(method)).solve(&state, &budget).unwrap()
     };
     for (rules, has_quotient) in [
         ("heap n; move n = [n/k] * k for k in 2..n", true),
@@ -322,7 +319,7 @@ fn heap_programs_agree_with_the_plain_search() {
     ] {
         for heaps in ["3 4", "7", "12", "9 5 5", "2 6 8", "10 4"] {
             let [ours, plain] = [Method::Auto, Method::Search].map(|method| judged(rules, heaps, method));
-            assert_eq!(ours.judgement.winner, plain.judgement.winner, "{rules} on {heaps}");
+            assert_eq!(ours.winner, plain.winner, "{rules} on {heaps}");
             assert_eq!(ours.reason.contains("misère quotient"), has_quotient, "{rules} on {heaps}: {}", ours.reason);
         }
     }

@@ -4,10 +4,11 @@ use itertools::Itertools;
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 use lastone_base::input::Numbers;
+use lastone_lang::value::{Written, text};
 
 use super::cells;
 use super::table::Sheet;
-use crate::state::{Input, InputKind, Written, text};
+use crate::game::{Input, InputKind};
 
 pub(super) struct PositionText {
     pub(super) text: String,

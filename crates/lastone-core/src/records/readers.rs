@@ -7,12 +7,12 @@ use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result};
 use lastone_base::input::{Layout, Numbers, Parsed};
 use lastone_base::natural::Natural;
+use lastone_lang::value::Written;
 
 use super::doubt::Doubt;
 use super::inputs;
 use super::layout::{Cases, Found, Options};
-use crate::game::Game;
-use crate::state::{Input, InputKind, Written};
+use crate::game::{Game, Input, InputKind};
 
 /// Reads positions as they arrive, in memory bounded by the longest line.
 ///

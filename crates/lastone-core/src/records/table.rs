@@ -10,7 +10,7 @@ use lastone_base::input::{self, Commas, Number, Numbers};
 use super::cells::{self, CsvCell};
 use super::header::{self, Header};
 use super::layout::Options;
-use crate::state::Input;
+use crate::game::Input;
 
 #[derive(Default)]
 pub(super) struct Sheet {

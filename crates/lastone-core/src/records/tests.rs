@@ -3,7 +3,7 @@ use std::io::{self, Read};
 use proptest::prelude::*;
 
 use super::*;
-use crate::{Budget, Commas, ErrorKind, Game, Start};
+use crate::{Budget, Commas, ErrorKind, Game};
 
 const PLAIN: Options = Options { layout: Layout::Lines, commas: Commas::Auto, csv: false };
 const CSV: Options = Options { csv: true, ..PLAIN };
@@ -203,7 +203,7 @@ fn states(game: &str, file: &str, options: Options) -> String {
     while let Some(item) = reader.next(&budget).unwrap() {
         let TextItem::Position(_, text) = item else { continue };
         states.push(match text.and_then(|text| game.start(&text, options.commas, &budget)) {
-            Ok(Start::State(state)) => format!("{} {state}", state.givens()).trim().replace(" = ", "="),
+            Ok(state) => format!("{} {state}", state.givens()).trim().replace(" = ", "="),
             _ => "bad".to_owned(),
         });
     }

@@ -6,9 +6,9 @@
 
 use lastone_base::budget::{Budget, Lease};
 use lastone_base::error::Result;
+use lastone_lang::rules::Rules;
 
 use super::{End, Pick};
-use crate::rules::Rules;
 
 /// Rows up to this length go to the interval table, which breaks ties by the rule on every move and not just the first.
 const SHORT: usize = 5000;

@@ -25,11 +25,13 @@ use key::{Key, Packed, Wide};
 use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result, excerpt};
 use lastone_base::limits;
+use lastone_lang::position::Winner;
+use lastone_lang::program::Verdict;
+use lastone_lang::rules::Rules;
 use plan::ScorePlan;
 use serde::{Serialize, Serializer};
 
-use crate::game::{Game, Player};
-use crate::rules::Rules;
+use crate::game::Game;
 
 /// An end of a row of coins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -68,9 +70,8 @@ pub struct Score {
     /// The total of the other player.
     #[serde(serialize_with = "decimal")]
     pub second: i128,
-    /// The player with the larger total. A tie is `None`, and serialises as `"tie"`.
-    #[serde(serialize_with = "player_or_tie")]
-    pub winner: Option<Player>,
+    /// The player with the larger total.
+    pub winner: Winner,
     /// The best first move, if there is any move. Of equally good ones it is the smallest take, and left before right.
     #[serde(rename = "move")]
     pub best_move: Option<Pick>,
@@ -96,22 +97,24 @@ impl Game {
     /// # Ok::<(), lastone_core::Error>(())
     /// ```
     pub fn score(&self, coins: &[i128], end: End, budget: &Budget) -> Result<Score> {
-        require_plain_takes(self.rules())?;
-        self.require_opening()?;
+        let game = self.0.require_one_line()?;
+        let rules = game.rules();
+        require_plain_takes(rules)?;
+        game.require_opening()?;
         let magnitude = magnitude(coins)?;
         let mut lease = budget.lease();
         lease.grow((coins.len() * size_of::<Pick>()) as u64)?;
-        let line = if end == End::Either && fusion::suits(self.rules(), coins.len()) {
+        let line = if end == End::Either && fusion::suits(rules, coins.len()) {
             fusion::line(coins, budget)?
         } else if Packed::<15>::holds(coins.len(), magnitude) {
-            by_table::<Packed<15>>(self.rules(), coins, end, budget)?
+            by_table::<Packed<15>>(rules, coins, end, budget)?
         } else if Packed::<25>::holds(coins.len(), magnitude) {
-            by_table::<Packed<25>>(self.rules(), coins, end, budget)?
+            by_table::<Packed<25>>(rules, coins, end, budget)?
         } else {
-            by_table::<Wide>(self.rules(), coins, end, budget)?
+            by_table::<Wide>(rules, coins, end, budget)?
         };
         let [first, second] = totals(coins, &line);
-        let winner = (first != second).then(|| Player::winner(first > second));
+        let winner = Verdict::of_lead(&(first - second).into()).into();
         Ok(Score { rules: self.clone(), first, second, winner, best_move: line.first().copied(), line })
     }
 }
@@ -171,13 +174,6 @@ fn totals(mut coins: &[i128], line: &[Pick]) -> [i128; 2] {
 
 fn decimal<S: Serializer>(number: &impl fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(number)
-}
-
-fn player_or_tie<S: Serializer>(winner: &Option<Player>, serializer: S) -> Result<S::Ok, S::Error> {
-    match winner {
-        Some(player) => player.serialize(serializer),
-        None => serializer.serialize_str("tie"),
-    }
 }
 
 impl fmt::Display for End {

@@ -7,10 +7,9 @@ use foldhash::HashMap;
 use lastone_base::budget::{Budget, Lease, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped};
-
-use crate::rules::expr::Var;
-use crate::rules::menu::Menu;
-use crate::rules::{Moves, Rules, Turn};
+use lastone_lang::expr::Var;
+use lastone_lang::rules::menu::Menu;
+use lastone_lang::rules::{Moves, Rules, Turn};
 
 /// The number of the opening turn, which comes up only with the whole row.
 pub(super) const OPENING: usize = 0;

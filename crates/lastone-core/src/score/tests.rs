@@ -3,11 +3,11 @@ use std::time::Duration;
 
 use lastone_base::error::ErrorKind;
 use lastone_base::natural::{big, clamped};
+use lastone_lang::expr::Var;
+use lastone_lang::rules::Turn;
 use proptest::prelude::*;
 
 use super::*;
-use crate::rules::Turn;
-use crate::rules::expr::Var;
 
 /// Plain minimax over the stretches of a row.
 struct Minimax<'a> {
@@ -19,7 +19,7 @@ struct Minimax<'a> {
 
 impl<'a> Minimax<'a> {
     fn new(game: &'a Game, coins: &'a [i128], end: End) -> Self {
-        Self { rules: game.rules(), coins, end, known: HashMap::new() }
+        Self { rules: game.0.one_line().unwrap().rules(), coins, end, known: HashMap::new() }
     }
 
     /// The lead that `pick` gets, and the position that it leaves.
@@ -41,7 +41,7 @@ impl<'a> Minimax<'a> {
         }
         let (mut picks, budget) = (Vec::new(), Budget::default());
         let ends = [End::Left, End::Right].into_iter().filter(|&end| self.end == end || self.end == End::Either);
-        let mut list = |step: crate::rules::generate::Step| {
+        let mut list = |step: lastone_lang::rules::generate::Step| {
             picks.extend(ends.clone().map(|end| Pick { take: clamped(&step.take) as usize, end }));
             Ok(true)
         };
@@ -95,7 +95,7 @@ fn any_rules() -> impl Strategy<Value = String> {
             main.to_owned() + &clause("first move", first) + &clause("second player", second)
         })
         .prop_filter("the rules can start", |rules| {
-            rules.parse::<Game>().is_ok_and(|game| game.require_opening().is_ok())
+            rules.parse::<Game>().is_ok_and(|game| game.0.one_line().unwrap().require_opening().is_ok())
         })
 }
 
@@ -173,7 +173,7 @@ fn json_has_decimal_strings_and_a_tie() {
 fn totals_are_exact_up_to_the_limit() {
     let half = (limits::COIN_SUM / 2) as i128;
     let at_limit = score("1", &[half, -half], End::Either).unwrap();
-    assert_eq!((at_limit.first, at_limit.second, at_limit.winner), (half, -half, Some(Player::First)));
+    assert_eq!((at_limit.first, at_limit.second, at_limit.winner), (half, -half, Winner::First));
     for coins in [[half, -half, 1], [i128::MIN, i128::MIN, i128::MAX]] {
         assert_eq!(score("1", &coins, End::Left).unwrap_err().kind(), ErrorKind::Limit);
     }

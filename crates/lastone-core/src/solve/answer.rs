@@ -2,11 +2,14 @@
 
 use lastone_base::method::Method;
 use lastone_base::natural::Natural;
+use lastone_lang::position::{Move, Winner};
+use lastone_lang::ruleset::Convention;
+use lastone_lang::value::{Bindings, Integer};
 use serde::Serialize;
 
 use crate::explain::Status;
 use crate::formulas::Observation;
-use crate::game::{Convention, Game, Move, Player};
+use crate::game::Game;
 
 /// How to solve, and how much to say.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,37 +64,68 @@ impl SolveOptions {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Answer {
-    /// The rules of the first group of heaps.
+    /// The game, or the first game of a sum.
     pub rules: Game,
     /// Whether the player who cannot move loses or wins.
     pub convention: Convention,
+    /// The `given`s of that game, if the position [has a state](crate::Position::has_state).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub given: Option<Bindings>,
+    /// Its variables, if the position has a state.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<Bindings>,
     /// Whether the answer is proved, or rests on a conjecture.
     pub status: Status,
     /// The conjecture, if it rests on one.
     #[serde(flatten)]
     pub observation: Option<Observation>,
     /// Who wins with best play.
-    pub winner: Player,
-    /// The Grundy value, where the position has one and the method found it.
+    pub winner: Winner,
+    /// With `gain`, the first player's score less the second's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lead: Option<Integer>,
+    /// The Grundy value, where the position is of heaps that have one and the method found it.
     pub grundy: Option<Natural>,
-    /// The number of moves when the winner hurries and the loser stalls, if that was asked for.
+    /// The number of moves when the winner hurries and the loser stalls, if that was asked for and nobody ties.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub length: Option<Natural>,
-    /// A winning move: the smallest take from the first heap that has one, where moves only take from one heap.
+    /// The first move that wins, holds the tie or keeps the lead. Of plain takes it is the smallest from the first heap
+    /// that has one. Where a program's length is asked for, or its play may go in circles, it is one of the quickest.
     #[serde(rename = "move")]
     pub winning_move: Option<Move>,
+    /// With `gain`, best play by both in turn. A very long one is cut short.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Vec<Move>>,
+    /// Whether that line stops before the game does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub line_is_cut: bool,
     /// The method that was used, which is never [`Method::Auto`].
     pub method: Method,
     /// The reason, in a sentence or two.
     pub reason: String,
-    /// The heaps, under their rules.
+    /// The heaps under their rules, unless the position has a state.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupOfHeaps>,
-    /// The winning moves, if they were asked for.
+    /// The best moves, if they were asked for.
     #[serde(flatten)]
     pub all_moves: Option<AllMoves>,
     /// The winning reply to each move, if they were asked for and the position is lost with few moves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replies: Option<Vec<Reply>>,
+}
+
+/// What a position is worth to the player to move, without the move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// Who wins with best play.
+    pub winner: Winner,
+    /// With `gain`, the first player's score less the second's.
+    pub lead: Option<Integer>,
+    /// The Grundy value, as in an [`Answer`].
+    pub grundy: Option<Natural>,
+    /// The conjecture, if it rests on one.
+    pub observation: Option<Observation>,
 }
 
 /// Heaps that are played under the same rules.
@@ -104,13 +138,13 @@ pub struct GroupOfHeaps {
     pub heaps: Vec<Natural>,
 }
 
-/// The winning moves of a position.
+/// The moves that win, hold the tie or keep the lead.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct AllMoves {
-    /// The first of them, by heap and then by take.
+    /// The first of them, in the order of [`Position::moves`](crate::Position::moves).
     pub moves: Vec<Move>,
-    /// How many there are. It is unknown only where that would need factoring, counting primes or the like.
+    /// How many there are. It is unknown where that would need factoring, counting primes or a longer search.
     pub move_count: Option<Natural>,
 }
 

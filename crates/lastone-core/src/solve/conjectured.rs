@@ -4,17 +4,17 @@ use dashu_int::{IBig, UBig};
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::{Error, Result};
 use lastone_base::method::Method;
-use lastone_base::natural::Natural;
+use lastone_lang::expr::{Datum, Scope};
+use lastone_lang::position::{Group, Heaps, Part, Position};
+use lastone_lang::program::Verdict;
+use lastone_lang::rules::HeapGame;
+use lastone_lang::ruleset::Ruleset;
 
-use super::{Answer, Judgement, Solver, StateAnswer};
+use super::Solver;
 use crate::analysis::Analysis;
-use crate::analysis::plan::Decision;
-use crate::explain::Status;
-use crate::expr::{Datum, Scope};
+use crate::analysis::decision::{Basis, Best, Decision};
 use crate::fact::{Need, Wanted};
-use crate::formulas::{Attempt, Conjecture, Diligence, Labels, Observation, Supposition, or_conjectured, refusal};
-use crate::game::{Game, Position};
-use crate::state::{Part, State, StateMove, Winner};
+use crate::formulas::{Attempt, Conjecture, Diligence, Labels, Supposition, or_conjectured, refusal, require_a_start};
 
 /// A batch whose rows differ in their `given`s needs a conjecture for each kind.
 const MOST_KEPT: usize = 64;
@@ -25,80 +25,68 @@ const LOOK: u64 = 1 << 24;
 #[derive(Default)]
 pub(super) struct Conjectures {
     of_rules: Vec<Supposition>,
-    of_programs: Vec<(Game, Conjecture)>,
+    of_programs: Vec<(Ruleset, Conjecture)>,
 }
 
 impl Solver {
-    /// Runs `exact`, or where that falls short and the options allow it, `conjectured`.
-    pub(super) fn exact_or<T>(
-        &mut self,
-        budget: &Budget,
-        exact: impl Fn(&mut Self, &Budget) -> Result<T>,
-        conjectured: impl Fn(&mut Self, &Budget) -> Result<T>,
-    ) -> Result<T> {
+    /// Decides exactly, or where that falls short and the options allow it, by a conjecture.
+    pub(super) fn decide(&mut self, position: &Position, wanted: Option<Wanted>, budget: &Budget) -> Result<Decision> {
         let options = self.options;
         if !options.conjecture || options.length || !matches!(options.method, Method::Auto | Method::Pattern) {
-            return exact(self, budget);
+            return self.decide_exactly(position, wanted, budget);
         }
         let is_at_hand = !self.conjectures.of_rules.is_empty() || !self.conjectures.of_programs.is_empty();
-        or_conjectured(is_at_hand, budget, |attempt, budget| match attempt {
-            Attempt::Exact => exact(self, budget),
-            Attempt::Conjecture { is_cramped } => {
-                if is_cramped {
-                    self.analysis = Analysis::new(options.method);
-                }
-                conjectured(self, budget)
+        or_conjectured(is_at_hand, budget, |attempt, budget| {
+            let Attempt::Conjecture { is_cramped } = attempt else {
+                return self.decide_exactly(position, wanted, budget);
+            };
+            if is_cramped {
+                self.analysis = Analysis::new(options.method);
+            }
+            match position.as_heaps() {
+                Some(heaps) => self.conjecture_on_heaps(&heaps, wanted, budget),
+                None => self.conjecture_on_states(position, wanted.is_some(), budget),
             }
         })
     }
 
+    fn conjecture_on_heaps(&mut self, heaps: &Heaps, wanted: Option<Wanted>, budget: &Budget) -> Result<Decision> {
+        let (mut decision, supposition) = self.supposing(heaps, budget)?;
+        if let Some(wanted) = wanted.filter(|_| decision.verdict == Verdict::Win) {
+            let look = budget.or_a_moment().with_effort(LOOK);
+            let looked =
+                supposition.analysis.decide(&heaps.clone().into(), Some(Wanted { count: false, ..wanted }), &look);
+            let choices = unless_undecided(looked)?.map(|found| found.best.choices).unwrap_or_default();
+            decision.best = Best { choices, ..Best::default() };
+        }
+        Ok(Decision { basis: Basis::Conjecture(supposition.observation.clone()), ..decision })
+    }
+
     /// Who wins by a conjecture, and the analysis that says so.
-    fn supposing(&mut self, position: &Position, budget: &Budget) -> Result<(Decision, &mut Supposition)> {
+    fn supposing(&mut self, position: &Heaps, budget: &Budget) -> Result<(Decision, &mut Supposition)> {
         let (need, kept) = (Need::of(position), &mut self.conjectures.of_rules);
         let moment = budget.for_a_moment();
         let mut known = kept.iter_mut().enumerate().filter(|(_, known)| known.serves(&need));
         if let Some((index, decision)) =
-            known.find_map(|(at, it)| Some((at, it.analysis.decide(position, None, &moment).ok()?)))
+            known.find_map(|(at, it)| Some((at, it.analysis.decide(&position.clone().into(), None, &moment).ok()?)))
         {
             kept[index].check_near(position, budget)?;
             return Ok((decision, &mut kept[index]));
         }
         // The other games of a sum must be within reach.
-        let is_open = |game: &Game| !Analysis::default().is_settled_soon(game, budget);
+        let is_open = |game: &HeapGame| !Analysis::default().is_settled_soon(game, budget);
         let open = position.groups.iter().filter(|group| position.groups.len() == 1 || is_open(&group.game));
         let group = open.max_by_key(|group| group.heaps.iter().max()).ok_or_else(|| refusal("each game is solved"))?;
-        let mut found = Supposition::for_positions(&need, &group.game, &group.heaps, false, budget)?;
-        let decision = found.analysis.decide(position, None, budget)?;
+        let mut found = Supposition::for_positions(&need, &group.game.clone().into(), &group.heaps, false, budget)?;
+        let decision = found.analysis.decide(&position.clone().into(), None, budget)?;
         kept.truncate(MOST_KEPT);
         kept.insert(0, found);
         kept[0].check_near(position, budget)?;
         Ok((decision, &mut kept[0]))
     }
 
-    pub(super) fn judge_by_conjecture(&mut self, position: &Position, budget: &Budget) -> Result<Judgement> {
-        let (decision, supposition) = self.supposing(position, budget)?;
-        Ok(observed(decision.first_wins, None, &supposition.observation))
-    }
-
-    pub(super) fn solve_by_conjecture(&mut self, position: &Position, budget: &Budget) -> Result<Answer> {
-        let limit = self.options.moves;
-        let (decision, Supposition { analysis, observation, .. }) = self.supposing(position, budget)?;
-        let wanted = Wanted { limit: limit.unwrap_or(1).max(1), count: false };
-        let look = budget.or_a_moment().with_effort(LOOK);
-        let mut decision = unless_undecided(analysis.decide(position, Some(wanted), &look))?.unwrap_or(decision);
-        decision.move_count = (!decision.first_wins).then_some(UBig::ZERO);
-        let reason = reason(decision.first_wins, !decision.moves.is_empty());
-        let answer = Answer::of(position, decision, reason, limit);
-        Ok(Answer { status: Status::Observed, observation: Some(observation.clone()), ..answer })
-    }
-
     /// What a conjecture makes of `state`, and a winning move if it shows one.
-    fn weigh_by_conjecture(
-        &mut self,
-        state: &State,
-        wants_move: bool,
-        budget: &Budget,
-    ) -> Result<(Judgement, Option<StateMove>)> {
+    fn conjecture_on_states(&mut self, state: &Position, wants_move: bool, budget: &Budget) -> Result<Decision> {
         let largest =
             |rows: &[(Vec<Datum>, UBig)]| rows.iter().flat_map(|(row, _)| row).flat_map(Datum::items).max().cloned();
         let programs = state.parts.iter().enumerate().filter_map(|(index, part)| match part {
@@ -113,10 +101,10 @@ impl Solver {
         let (meter, kept) = (&mut budget.meter(), &mut self.conjectures.of_programs);
         let total_by = |conjecture: &Conjecture, meter: &mut Meter| total(conjecture, state, index, meter);
         let known = kept.iter().position(|(game, it)| *game == instance.game && total_by(it, meter).is_ok());
-        let asked: Vec<Scope> = rows.iter().map(|(row, _)| instance.scope(row, state.is_second_player)).collect();
+        let asked: Vec<Scope> = rows.iter().map(|(row, _)| instance.scope(row, state.turn.is_second_player)).collect();
         if known.is_none() {
             for scope in &asked {
-                instance.program().require_a_start(scope, meter)?;
+                require_a_start(instance.program(), scope, meter)?;
             }
             kept.truncate(MOST_KEPT);
             kept.insert(
@@ -129,16 +117,20 @@ impl Solver {
         let is_grundy = conjecture.labels() == Labels::Grundy;
         let is_lost = |total: &UBig| if is_grundy { *total == others } else { total.is_one() };
         let own = total_by(conjecture, meter)?;
-        let judgement = observed(!is_lost(&own), is_grundy.then(|| &own ^ &others), conjecture.observation());
+        let basis = Basis::Conjecture(conjecture.observation().clone());
+        let decision = Decision {
+            grundy: is_grundy.then(|| &own ^ &others),
+            ..Decision::new(Verdict::of_win(!is_lost(&own)), basis)
+        };
         if !wants_move || is_lost(&own) || state.stated_ending(budget)?.is_some() {
-            return Ok((judgement, None));
+            return Ok(decision);
         }
         let (look, mut found, mut covers_all) = (budget.or_a_moment().with_effort(LOOK), None, state.parts.len() == 1);
         let looked = state.each_choice_in(index, &mut look.meter(), &mut |choice, meter| {
             let after = state.after(&choice);
             meter.spend(256 + after.bytes() / 4)?;
             match total(conjecture, &after, index, meter) {
-                Ok(total) if is_lost(&total) => found = Some(state.in_words(&choice, &mut look.lease(), meter)?),
+                Ok(total) if is_lost(&total) => found = Some(choice),
                 Err(error) if look.can_retry_after(&error) => covers_all = false,
                 other => drop(other?),
             }
@@ -152,73 +144,38 @@ impl Solver {
                 conjecture.formula()
             )));
         }
-        Ok((judgement, found))
+        Ok(Decision { best: Best { choices: Vec::from_iter(found), ..Best::default() }, ..decision })
     }
 
     /// The Grundy value of the parts of a sum other than the one at `index`.
-    fn value_of_others(&mut self, state: &State, index: usize, budget: &Budget) -> Result<UBig> {
-        let mut others = state.clone();
-        others.parts.remove(index);
-        if others.parts.is_empty() {
+    fn value_of_others(&mut self, state: &Position, index: usize, budget: &Budget) -> Result<UBig> {
+        let mut others = state.parts.to_vec();
+        others.remove(index);
+        if others.is_empty() {
             return Ok(UBig::ZERO);
         }
         // With a Nim heap of 0 beside it, even a lone heap gets its Grundy value.
-        others.parts.push(Part::Heaps(crate::game::Group { game: "nim".parse()?, heaps: vec![UBig::ZERO] }));
-        self.analysis.worth(&others, budget)?.grundy.ok_or_else(|| refusal("a game of the sum has no Grundy value"))
-    }
-
-    pub(super) fn judge_state_by_conjecture(&mut self, state: &State, budget: &Budget) -> Result<Judgement> {
-        self.weigh_by_conjecture(state, false, budget).map(|(judgement, _)| judgement)
-    }
-
-    pub(super) fn solve_state_by_conjecture(&mut self, state: &State, budget: &Budget) -> Result<StateAnswer> {
-        let (judgement, best_move) = self.weigh_by_conjecture(state, true, budget)?;
-        let (limit, first_wins) = (self.options.moves, judgement.winner == Winner::First);
-        Ok(StateAnswer {
-            rules: state.game().clone(),
-            convention: state.convention(),
-            given: state.givens(),
-            state: state.values(),
-            judgement,
-            line: None,
-            line_is_cut: false,
-            moves: limit.map(|limit| best_move.iter().take(limit).cloned().collect()),
-            move_count: limit.filter(|_| !first_wins).map(|_| Natural::default()),
-            method: Method::Pattern,
-            reason: reason(first_wins, best_move.is_some()),
-            best_move,
-        })
+        others.push(Part::Heaps(Group::of_nim(UBig::ZERO)));
+        let others = Position { parts: others.into(), turn: state.turn.clone() };
+        self.analysis
+            .decide(&others, None, budget)?
+            .grundy
+            .ok_or_else(|| refusal("a game of the sum has no Grundy value"))
     }
 }
 
 /// The xor of the labels of the rows in the part of `state` at `index`.
-fn total(conjecture: &Conjecture, state: &State, index: usize, meter: &mut Meter) -> Result<UBig> {
+fn total(conjecture: &Conjecture, state: &Position, index: usize, meter: &mut Meter) -> Result<UBig> {
     let Part::Program(instance, rows) = &state.parts[index] else { unreachable!("the part is a program") };
     let mut total = IBig::ZERO;
     for (row, _) in rows.iter().filter(|(_, copies)| copies % 2u8 == 1) {
-        let scope = instance.scope(row, state.is_second_player);
-        instance.program().require_a_start(&scope, meter)?;
+        let scope = instance.scope(row, state.turn.is_second_player);
+        require_a_start(instance.program(), &scope, meter)?;
         total ^= conjecture.label(&scope, meter)?;
     }
     total.try_into().map_err(|_| refusal("the formula gives a value below 0"))
 }
 
-fn observed(first_wins: bool, grundy: Option<UBig>, observation: &Observation) -> Judgement {
-    Judgement {
-        winner: if first_wins { Winner::First } else { Winner::Second },
-        lead: None,
-        grundy: grundy.map(Natural),
-        length: None,
-        status: Status::Observed,
-        observation: Some(observation.clone()),
-    }
-}
-
 fn unless_undecided<T>(result: Result<T>) -> Result<Option<T>> {
     result.map(Some).or_else(|error: Error| if error.is_undecided() { Ok(None) } else { Err(error) })
-}
-
-fn reason(first_wins: bool, has_move: bool) -> String {
-    let no_move = if first_wins && !has_move { " It shows no winning move." } else { "" };
-    format!("No proof reaches this position. The answer follows from a pattern that is only observed.{no_move}")
 }

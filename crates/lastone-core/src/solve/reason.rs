@@ -1,78 +1,127 @@
 //! The reason for an answer, in a sentence or two.
 
 use lastone_base::budget::Budget;
+use lastone_base::error::excerpt;
 use lastone_base::method::Method;
 use lastone_base::natural::brief;
 use lastone_base::phrase::{counted, listed};
+use lastone_lang::position::{Heaps, Position, Winner};
+use lastone_lang::program::Verdict;
+use lastone_lang::rules::HeapKind;
 
 use crate::analysis::Analysis;
 use crate::analysis::algebra::Algebra;
-use crate::analysis::plan::{Decision, Plan};
-use crate::analysis::shape::Shape;
+use crate::analysis::decision::{Basis, Decision};
 use crate::analysis::sum::Sum;
-use crate::game::Position;
 use crate::pattern::words;
 
 /// The values of more heaps than this are not spelled out.
 const MOST_SHOWN: usize = 8;
 
 pub(super) fn of(decision: &Decision, position: &Position, analysis: &mut Analysis, budget: &Budget) -> String {
-    let Decision { plan, first_wins, moves, .. } = decision;
-    if moves.is_empty() && (*first_wins || position.moves(1, budget).is_ok_and(|moves| moves.is_empty())) {
-        let fate = if *first_wins { "wins in misère play" } else { "loses" };
-        return format!("The player to move has no move, and so {fate}.");
+    let has_move = !decision.best.choices.is_empty();
+    if let Some(ending) = (!has_move).then(|| of_an_ending(position, budget)).flatten() {
+        return ending;
     }
-    let verdict = if *first_wins { "The move leaves a lost position" } else { "Every move leaves a won position" };
-    match plan {
-        Plan::Sum(sum) => {
-            let this = match first_wins {
-                true => "heap is not one, and the move leaves one",
-                false => "heap is one, and no move leaves another",
-            };
-            let game = &position.groups[0].game;
-            if let Some(pairing) =
-                words::pairing(game.rules()).filter(|_| position.lone_heap().is_some() && sum.method == Method::Pattern)
-            {
-                return format!("{pairing} This {this}.");
-            }
-            let verdict = match losing_heaps(sum, position, analysis, budget) {
-                _ if position.is_at_opening() => None,
-                Some(losing) => Some(format!("The player to move loses exactly on {losing}: this {this}.")),
-                None => of_values(sum, *first_wins),
-            }
-            .unwrap_or(format!("{verdict}."));
-            let basis = match &position.groups[..] {
-                [_] => analysis.known_values(game, sum.total.algebra.scale()).map(|values| values.basis()),
-                _ => None,
-            };
-            let of_several = "Each game's values come from a theorem, a proved period or a full computation.";
-            format!("{verdict} {}", basis.as_deref().unwrap_or(of_several))
-        }
-        Plan::Strategy(strategy) => {
+    let finding = finding(decision);
+    let mut reason = match (&decision.basis, &decision.heaps) {
+        (Basis::Sum(sum), Some(heaps)) => of_a_sum(sum, decision, heaps, analysis, budget),
+        (Basis::Strategy(strategy), Some(heaps)) => {
             let theorem = strategy.theorem();
-            let working = strategy.working(&position.all_heaps(), &mut budget.meter());
+            let working = strategy.working(&heaps.all_heaps(), &mut budget.meter());
             let working = working.map(|sentence| sentence + " ").unwrap_or_default();
-            format!("{working}{verdict}, by {}. {}", theorem.name, theorem.statement)
+            format!("{working}{finding}, by {}. {}", theorem.name, theorem.statement)
         }
-        Plan::Quotient => format!("{verdict}, by {}.", analysis.quotient_basis(position).unwrap_or_default()),
-        Plan::Turns(Some(period)) => format!(
-            "{verdict}. The outcomes at every state of the turn repeat with period {period}, proved by a repeated window."
+        (Basis::Sum(_) | Basis::Strategy(_), None) => unreachable!("these are of heaps"),
+        (Basis::StateFact(fact), _) => {
+            let working = position.lone_row().and_then(|(_, row)| fact.working(row, &mut budget.meter()));
+            let working = working.map(|sentence| format!(" {sentence}")).unwrap_or_default();
+            format!("{finding}. {}{working}", fact.theorem().statement)
+        }
+        (Basis::Quotient(words), _) => format!("{finding}, by {words}."),
+        (Basis::Turns(Some(period)), _) => format!(
+            "{finding}. The outcomes at every state of the turn repeat with period {period}, proved by a repeated window."
         ),
-        Plan::Turns(None) => format!("{verdict}, by a table of every smaller heap at every state of the turn."),
-        Plan::Grid => format!("{verdict}, by a table of every smaller position."),
-        Plan::Opening => format!("{verdict} under the main rules: the opening moves were tried in turn."),
-        Plan::Glance => "The move decides the game at once. Other moves may win too.".to_owned(),
-        Plan::Search => {
-            let positions = analysis.search(position, budget).positions();
-            format!("{verdict}, by an exact search of {}.", counted(positions, "position"))
+        (Basis::Turns(None), _) => format!("{finding}, by a table of every smaller heap at every state of the turn."),
+        (Basis::Grid, _) => format!("{finding}, by a table of every smaller position."),
+        (Basis::Opening, _) => format!("{finding} under the main rules: the opening moves were tried in turn."),
+        (Basis::Glance, _) => "The move decides the game at once. Other moves may win too.".to_owned(),
+        (Basis::Search { positions, .. }, _) => {
+            format!("{finding}, by an exact search of {}.", counted(*positions, "position"))
         }
+        (Basis::Conjecture(_), _) => {
+            let no_move = if decision.verdict == Verdict::Win && !has_move { " It shows no winning move." } else { "" };
+            return format!(
+                "No proof reaches this position. The answer follows from a pattern that is only observed.{no_move}"
+            );
+        }
+    };
+    if let Some([group]) = decision.heaps.as_ref().filter(|_| position.has_state()).map(|heaps| &heaps.groups[..]) {
+        reason = format!("The program is the game `{}`. {reason}", excerpt(&group.game.to_string()));
+    }
+    match &decision.best.gap {
+        Some(gap) if !has_move => format!("{reason} The move itself is {}.", gap.message()),
+        _ => reason,
     }
 }
 
-/// A noun phrase for the lone heaps that lose, where there is a short one that is true of all heaps.
-fn losing_heaps(sum: &Sum, position: &Position, analysis: &mut Analysis, budget: &Budget) -> Option<String> {
+fn of_an_ending(position: &Position, budget: &Budget) -> Option<String> {
+    let winner = position.ending(budget).ok()??;
+    let sentence = match winner {
+        _ if position.stated_ending(budget).ok()?.is_some() => "The game is over: an ending holds.",
+        Winner::First => "The player to move has no move, and so wins in misère play.",
+        Winner::Second => "The player to move has no move, and so loses.",
+        Winner::Tie => "The game is over: no move is left.",
+    };
+    Some(sentence.to_owned())
+}
+
+/// What was decided, as a clause.
+fn finding(decision: &Decision) -> String {
+    let grundy = decision.grundy.as_ref().filter(|_| decision.heaps.is_none());
+    match (decision.verdict, &decision.lead, grundy) {
+        (_, Some(lead), _) => format!("With best play by both, the player to move ends with a lead of {lead}"),
+        (Verdict::Win, _, Some(grundy)) => {
+            format!("The Grundy values of the heaps xor to {}, and the move makes that 0", brief(grundy))
+        }
+        (_, _, Some(_)) => "The Grundy values of the heaps xor to 0, and every move changes that".to_owned(),
+        (Verdict::Win, ..) => "The move leaves a lost position".to_owned(),
+        (Verdict::Lose, ..) => "Every move leaves a won position".to_owned(),
+        (Verdict::Tie, ..) => "Neither player can force a win".to_owned(),
+    }
+}
+
+fn of_a_sum(sum: &Sum, decision: &Decision, position: &Heaps, analysis: &mut Analysis, budget: &Budget) -> String {
+    let first_wins = decision.verdict == Verdict::Win;
+    let this = match first_wins {
+        true => "heap is not one, and the move leaves one",
+        false => "heap is one, and no move leaves another",
+    };
     let game = &position.groups[0].game;
-    position.lone_heap().filter(|_| analysis.shape(game) == Shape::Takes)?;
+    if position.lone_heap().is_some()
+        && sum.method == Method::Pattern
+        && let Some(pairing) = words::pairing(game.rules())
+    {
+        return format!("{pairing} This {this}.");
+    }
+    let verdict = match losing_heaps(sum, position, analysis, budget) {
+        _ if position.is_at_opening() => None,
+        Some(losing) => Some(format!("The player to move loses exactly on {losing}: this {this}.")),
+        None => of_values(sum, first_wins),
+    };
+    let verdict = verdict.unwrap_or_else(|| finding(decision) + ".");
+    let basis = match &position.groups[..] {
+        [_] => analysis.known_values(game, sum.total.algebra.scale()).map(|values| values.basis()),
+        _ => None,
+    };
+    let of_several = "Each game's values come from a theorem, a proved period or a full computation.";
+    format!("{verdict} {}", basis.as_deref().unwrap_or(of_several))
+}
+
+/// A noun phrase for the lone heaps that lose, where there is a short one that is true of all heaps.
+fn losing_heaps(sum: &Sum, position: &Heaps, analysis: &mut Analysis, budget: &Budget) -> Option<String> {
+    let game = &position.groups[0].game;
+    position.lone_heap().filter(|_| game.kind() == HeapKind::Takes)?;
     let values = analysis.heap_values(game, sum.total.algebra.scale(), budget).ok()?;
     let is_short = values.fact().is_some() || values.level_cycle().is_some_and(|cycle| cycle.end() < 1 << 16);
     values.is_proved_for_all().then_some(()).filter(|()| is_short)?;

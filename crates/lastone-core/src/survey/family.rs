@@ -6,10 +6,10 @@ use std::sync::Arc;
 use lastone_base::advice::Setting;
 use lastone_base::error::{Error, Result};
 use lastone_base::limits::{SURVEY_GAMES, SURVEY_SET_SIZE};
+use lastone_lang::rules::ranges::write_runs;
 use smallvec::SmallVec;
 
 use crate::game::Game;
-use crate::rules::ranges::write_runs;
 
 #[derive(Clone, Debug)]
 pub(super) enum SurveyFamily {

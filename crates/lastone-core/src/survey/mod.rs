@@ -194,7 +194,8 @@ impl Survey {
         }
         let options = self.to.clone().into_iter().fold(ExplainOptions::default().terse(), ExplainOptions::with_to);
         let explain = |game: Game| {
-            let has_quotient = game.rules().misere && !game.rules().main.code.is_empty();
+            let has_quotient =
+                game.0.is_misere() && game.0.one_line().is_some_and(|game| !game.rules().main.code.is_empty());
             let effort = self.effort.or(has_quotient.then_some(EFFORT_FOR_QUOTIENTS));
             let mut report =
                 game.explain(&options, &effort.into_iter().fold(budget.restarted(), Budget::with_effort))?;

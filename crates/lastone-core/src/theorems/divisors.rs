@@ -5,12 +5,12 @@ use dashu_int::UBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{bytes_outside, weight};
+use lastone_lang::rules::Moves;
+use lastone_lang::rules::amounts::Formula;
 
 use crate::codegen::Draft;
 use crate::fact::{HeapFact, Theorem};
 use crate::pattern::Period;
-use crate::rules::Moves;
-use crate::rules::amounts::Formula;
 use crate::values::{Band, Values};
 
 struct Divisors {

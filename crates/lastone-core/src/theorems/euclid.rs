@@ -4,13 +4,13 @@ use dashu_int::{IBig, UBig};
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::weight;
+use lastone_lang::rules::generate::Step;
+use lastone_lang::rules::{Coupling, Rules, Turn};
 
 use super::wythoff::golden;
 use crate::codegen::Draft;
 use crate::count::Census;
 use crate::fact::{Strategy, Theorem, Wanted, Winning};
-use crate::rules::generate::Step;
-use crate::rules::{Coupling, Rules, Turn};
 
 struct Euclid {
     misere: bool,

@@ -6,11 +6,11 @@ use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{big, bytes_outside, weight};
 use lastone_kernels::code::{Code, Digit};
+use lastone_lang::rules::Moves;
 
 use crate::fact::{HeapFact, Theorem};
 use crate::pattern::periodic::Periodic;
 use crate::pattern::{Cycle, Period, Proved};
-use crate::rules::Moves;
 use crate::values::tape::Tape;
 use crate::values::{Band, Scale, Values};
 

@@ -5,12 +5,12 @@ use dashu_int::UBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{brief, small, weight};
+use lastone_lang::expr::{Op, Var};
+use lastone_lang::rules::Moves;
 
 use crate::codegen::Draft;
 use crate::fact::{HeapFact, Theorem};
 use crate::pattern::Period;
-use crate::rules::Moves;
-use crate::rules::expr::{Op, Var};
 use crate::values::Values;
 
 struct Levine {

@@ -15,9 +15,9 @@ mod wythoff;
 
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
+use lastone_lang::rules::{Moves, Rules};
 
 use crate::fact::{HeapFact, Strategy};
-use crate::rules::{Moves, Rules};
 
 type Recogniser = fn(&Moves, &Budget) -> Result<Option<Box<dyn HeapFact>>>;
 

@@ -7,11 +7,11 @@ use itertools::Itertools;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::weight;
+use lastone_lang::rules::generate::Step;
+use lastone_lang::rules::{Coupling, Rules, Turn};
 
 use crate::codegen::Draft;
 use crate::fact::{Strategy, Theorem, Wanted, Winning};
-use crate::rules::generate::Step;
-use crate::rules::{Coupling, Rules, Turn};
 
 /// The most work that counting the winning moves may take: it is exponential in K.
 const MOST_WORK: usize = 1 << 22;

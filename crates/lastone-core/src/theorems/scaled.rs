@@ -4,6 +4,10 @@ use dashu_int::UBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{big, brief, small};
+use lastone_lang::expr::gcd;
+use lastone_lang::rules::Moves;
+use lastone_lang::rules::amounts::Amounts;
+use lastone_lang::rules::ranges::Ranges;
 
 use crate::codegen::Draft;
 use crate::fact::{HeapFact, Theorem};
@@ -11,10 +15,6 @@ use crate::pattern::hunt::PeriodHunt;
 use crate::pattern::periodic::Periodic;
 use crate::pattern::proof::Proof;
 use crate::pattern::{Cycle, Period};
-use crate::rules::Moves;
-use crate::rules::amounts::Amounts;
-use crate::rules::expr::gcd;
-use crate::rules::ranges::Ranges;
 use crate::values::tape::Tape;
 use crate::values::{Band, Scale, Values};
 

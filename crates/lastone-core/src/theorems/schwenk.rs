@@ -6,14 +6,14 @@ use dashu_int::{IBig, UBig};
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{big, brief, bytes_outside, small, weight};
+use lastone_lang::expr::{Op, Var};
+use lastone_lang::rules::generate::{Step, counting};
+use lastone_lang::rules::menu::Menu;
+use lastone_lang::rules::{Rules, Turn};
 
 use crate::codegen::Draft;
 use crate::count::Census;
 use crate::fact::{Need, Strategy, Theorem, Wanted, Winning};
-use crate::rules::expr::{Op, Var};
-use crate::rules::generate::{Step, counting};
-use crate::rules::menu::Menu;
-use crate::rules::{Rules, Turn};
 
 struct Schwenk {
     factor: UBig,

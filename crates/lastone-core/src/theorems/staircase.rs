@@ -4,13 +4,13 @@ use dashu_int::{IBig, UBig};
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::weight;
+use lastone_lang::rules::generate::step_down;
+use lastone_lang::rules::{Coupling, Rules, Turn};
 
 use crate::codegen::Draft;
 use crate::count::Census;
 use crate::count::tuples::Tuples;
 use crate::fact::{Strategy, Theorem, Wanted, Winning};
-use crate::rules::generate::step_down;
-use crate::rules::{Coupling, Rules, Turn};
 use crate::values::Band;
 
 struct Staircase;

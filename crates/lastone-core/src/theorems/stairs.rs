@@ -6,13 +6,13 @@ use dashu_int::UBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{big, brief, small};
+use lastone_lang::rules::amounts::{Amounts, Repetition, Term};
+use lastone_lang::rules::menu::Menu;
+use lastone_lang::rules::{Moves, Turn};
 
 use crate::codegen::Draft;
 use crate::fact::{HeapFact, Theorem};
 use crate::pattern::Period;
-use crate::rules::amounts::{Amounts, Repetition, Term};
-use crate::rules::menu::Menu;
-use crate::rules::{Moves, Turn};
 use crate::values::{Band, Values};
 
 /// Constant amounts up to this are left to the general search, whose proof a reader can check by eye.

@@ -5,13 +5,13 @@ use dashu_int::{IBig, UBig};
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{big, small, weight};
+use lastone_lang::expr::{Expr, Var};
+use lastone_lang::rules::generate::Step;
+use lastone_lang::rules::{Rules, Turn};
 
 use crate::codegen::Draft;
 use crate::count::Census;
 use crate::fact::{Strategy, Theorem, Wanted, Winning};
-use crate::rules::expr::{Expr, Var};
-use crate::rules::generate::Step;
-use crate::rules::{Rules, Turn};
 
 struct Wythoff {
     misere: bool,

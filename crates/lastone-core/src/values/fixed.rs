@@ -5,10 +5,9 @@ use std::ops::Range;
 use lastone_base::budget::{Budget, Lease};
 use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped};
-
-use crate::rules::Turn;
-use crate::rules::amounts::Amounts;
-use crate::rules::menu::Menu;
+use lastone_lang::rules::Turn;
+use lastone_lang::rules::amounts::Amounts;
+use lastone_lang::rules::menu::Menu;
 
 /// The amounts of a fixed set, in rising order. It may list some that no heap so far can take.
 pub(super) struct AmountList {

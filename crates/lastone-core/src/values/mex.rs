@@ -9,11 +9,11 @@ use lastone_kernels::isa::Isa;
 use lastone_kernels::layers::Layers;
 use lastone_kernels::store::{Cell, Store, each_width};
 use lastone_kernels::tally::Tally;
+use lastone_lang::rules::Moves;
 
 use super::Scale;
 use super::fixed::AmountList;
 use super::varying::{self, Part, Varying};
-use crate::rules::Moves;
 
 /// A run of this many amounts is cheaper as a window.
 const WIDE: u64 = 12;

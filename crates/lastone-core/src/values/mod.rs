@@ -6,7 +6,7 @@
 //! | a fixed set of amounts, while its values are few | Grundy values | [`layers`](lastone_kernels::layers), which [`mex`] calls |
 //! | any other moves on one heap | Grundy values, or misère outcomes | [`mex`] |
 //! | a fixed set of amounts | outcomes | [`outcomes`] |
-//! | few sizes can be reached | Grundy values | [`search::heaps`](crate::search::heaps) |
+//! | few sizes can be reached | Grundy values | [`search::heaps`](lastone_lang::search::heaps) |
 //! | memory, or two sides | outcomes | [`turns`] |
 //! | vectors | outcomes | [`grid`] |
 //!
@@ -25,15 +25,8 @@ mod varying;
 use dashu_int::UBig;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
-
-/// What the value of a heap stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scale {
-    /// The Grundy value, in normal play.
-    Grundy,
-    /// 0 where the heap alone loses, and 1 where it wins. No move may split a heap.
-    Outcome { misere: bool },
-}
+pub(crate) use lastone_lang::search::Scale;
+use lastone_lang::search::heaps::Reachable;
 
 /// `count` heaps for each of the `len` values `first`, `first + step` and so on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,5 +70,11 @@ pub(crate) trait Values: Send + Sync {
     /// Bands may overlap, and then add up. None is empty.
     fn histogram(&self, _low: &UBig, _high: &UBig, _meter: &mut Meter) -> Result<Option<Vec<Band>>> {
         Ok(None)
+    }
+}
+
+impl Values for Reachable {
+    fn value(&mut self, heap: &UBig, meter: &mut Meter) -> Result<UBig> {
+        Ok(self.value_within(heap, u64::MAX, meter)?.into())
     }
 }

@@ -8,11 +8,11 @@ use lastone_kernels::bits::Bits;
 use lastone_kernels::isa::Isa;
 use lastone_kernels::split::SplitEngine;
 use lastone_kernels::store::{Cell, Store, each_width};
+use lastone_lang::rules::Moves;
 
 use super::mex::MexKernel;
 use super::outcomes::OutcomeKernel;
 use super::{Band, Scale, Values};
-use crate::rules::Moves;
 
 pub(crate) struct Tape {
     kernel: Kernel,

@@ -1,15 +1,14 @@
 //! Holds the kernels for fixed sets to their plain twins, on every instruction set.
 
 use lastone_kernels::isa::Isa;
-
 use lastone_kernels::store::Store;
+use lastone_lang::rules::parse;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::Scale;
 use super::tape::Tape;
 use crate::Budget;
-use crate::rules::parse;
 
 fn plain_values(amounts: &[u64], len: u64) -> Vec<u32> {
     let mut values: Vec<u32> = Vec::new();

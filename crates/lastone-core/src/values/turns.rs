@@ -4,10 +4,9 @@ use dashu_int::UBig;
 use lastone_base::budget::{Budget, Lease, Meter};
 use lastone_base::error::{Error, Result};
 use lastone_base::natural::{big, clamped};
-
-use crate::rules::expr::Var;
-use crate::rules::menu::Menu;
-use crate::rules::{Rules, Turn};
+use lastone_lang::expr::Var;
+use lastone_lang::rules::menu::Menu;
+use lastone_lang::rules::{Rules, Turn};
 
 /// The shape of a table for two sides and no memory.
 const MEMORYLESS: [u64; 3] = [2, 1, 1];

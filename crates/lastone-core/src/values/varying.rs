@@ -3,12 +3,11 @@
 use lastone_base::budget::{Lease, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::big;
-
-use crate::expr::compile::{Compiler, Fault, NumberCode, Registers};
-use crate::expr::{Expr, Var};
-use crate::rules::Turn;
-use crate::rules::amounts::Amounts;
-use crate::rules::menu::Menu;
+use lastone_lang::expr::compile::{Compiler, Fault, NumberCode, Registers};
+use lastone_lang::expr::{Expr, Var};
+use lastone_lang::rules::Turn;
+use lastone_lang::rules::amounts::Amounts;
+use lastone_lang::rules::menu::Menu;
 
 /// Some amounts, and the condition on `k` that they are still to meet.
 pub(super) type Part = (Amounts, Option<Expr>);

@@ -1,8 +1,8 @@
 //! The questions agree: what one proves the others answer, and what a report tells the player to do wins.
 
 use lastone_core::{
-    Budget, CodeOptions, CountOptions, ErrorKind, ExplainOptions, Explanation, Game, Language, Player, Status,
-    TableOptions, verify_certificate,
+    Budget, CodeOptions, CountOptions, ErrorKind, ExplainOptions, Explanation, Game, Language, Status, TableOptions,
+    Winner, verify_certificate,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -26,7 +26,7 @@ fn report(game: &Game) -> Explanation {
 }
 
 fn first_wins(game: &Game, heap: u64, budget: &Budget) -> lastone_core::Result<bool> {
-    Ok(game.solve([heap], budget)?.winner == Player::First)
+    Ok(game.solve([heap], budget)?.winner == Winner::First)
 }
 
 fn check_far_answers(game: &Game, report: &Explanation) {
@@ -162,7 +162,7 @@ fn schwenks_game_is_counted_under_any_bounded_opening() {
             }
         }
         assert!(game.count(&CountOptions::new(FAR), &effort(1 << 24)).is_ok(), "{game}");
-        assert!(report(&game).strategy.unwrap().starts_with("From the second move on"), "{game}");
+        assert!(report(&game).strategy.unwrap().to_lowercase().contains("from the second move on"), "{game}");
     }
 }
 

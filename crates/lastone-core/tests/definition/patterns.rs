@@ -1,6 +1,6 @@
 //! Tables, their totals, and what `explain` claims.
 
-use lastone_core::{Budget, ExplainOptions, Game, Pattern, Player, Solver, Status, TableOptions};
+use lastone_core::{Budget, ExplainOptions, Game, Pattern, Solver, Status, TableOptions, Winner};
 use proptest::prelude::*;
 
 use crate::brute::{Search, grundy_values};
@@ -45,7 +45,7 @@ fn check_table(game: &Game, from: usize, wins: &[u64], values: Option<&[u64]>) {
     assert!(
         (0..)
             .zip(wins)
-            .all(|(heap, &wins)| (solver.winner_of_heap(game, heap, &budget).unwrap() == Player::First) == (wins == 1)),
+            .all(|(heap, &wins)| (solver.winner_of_heap(game, heap, &budget).unwrap() == Winner::First) == (wins == 1)),
         "{game}"
     );
 }

@@ -1,6 +1,6 @@
 //! Winners, moves and their counts.
 
-use lastone_core::{Answer, Budget, ErrorKind, Method, Player, Position, SolveOptions, Solver};
+use lastone_core::{Answer, Budget, ErrorKind, Method, Position, SolveOptions, Solver, Winner};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -13,7 +13,8 @@ const METHODS: [Method; 5] = [Method::Auto, Method::Search, Method::Table, Metho
 fn plain(chosen: &lastone_core::Move) -> Move {
     let change =
         |change: &lastone_core::Change| (change.heap - 1, change.to.iter().map(|part| number(part) as i64).collect());
-    (number(&chosen.take) as i64, chosen.changes.iter().map(change).collect())
+    let taking = chosen.taking.as_ref().unwrap();
+    (number(&taking.take) as i64, taking.changes.iter().map(change).collect())
 }
 
 fn sorted(moves: &[lastone_core::Move]) -> Vec<Move> {
@@ -25,8 +26,9 @@ fn sorted(moves: &[lastone_core::Move]) -> Vec<Move> {
 
 fn position_of(games: &[Rules], groups: &[Vec<i64>]) -> Position {
     let heaps = |index: usize| groups[index].iter().map(|&heap| heap as u64);
-    let first = Position::new(&game_of(&games[0]), heaps(0)).unwrap();
-    (1..games.len()).fold(first, |position, index| position.and(&game_of(&games[index]), heaps(index)).unwrap())
+    let first = game_of(&games[0]).position(heaps(0)).unwrap();
+    (1..games.len())
+        .fold(first, |position, index| position.and(game_of(&games[index]).position(heaps(index)).unwrap()).unwrap())
 }
 
 /// The methods that the manual says reach a start of `games`.
@@ -79,7 +81,7 @@ fn check(
         .moves(usize::MAX, &Budget::default())
         .unwrap()
         .iter()
-        .all(|chosen| matches!(&chosen.changes[..], [change] if change.to.len() < 2));
+        .all(|chosen| matches!(&chosen.taking.as_ref().unwrap().changes[..], [change] if change.to.len() < 2));
     for (&method, limit) in
         methods.iter().flat_map(|method| [(method, None), (method, Some(2)), (method, Some(usize::MAX))])
     {
@@ -87,7 +89,7 @@ fn check(
             limit.map_or(SolveOptions::default().with_replies(), |limit| SolveOptions::default().with_moves(limit));
         let Some(answer) = answer(position, options, method, &reaching) else { continue };
         let context = format!("{method}, limit {limit:?}, on {position:?}");
-        assert_eq!(answer.winner == Player::First, first_wins, "{context}");
+        assert_eq!(answer.winner == Winner::First, first_wins, "{context}");
         assert!(grundy.is_none() || answer.grundy.as_ref().map(number) == grundy, "{context}");
         let chosen = answer.winning_move.as_ref().map(plain);
         assert!(chosen.as_ref().map_or(winning.is_empty(), |chosen| winning.contains(chosen)), "{context}: {chosen:?}");
@@ -114,7 +116,8 @@ fn check(
 }
 
 fn check_by_search(games: &[Rules], groups: &[Vec<i64>], last: Option<i64>) {
-    let position = last.into_iter().fold(position_of(games, groups), |position, last| position.with_last(last as u64));
+    let position =
+        last.into_iter().fold(position_of(games, groups), |position, last| position.with_last(last as u64).unwrap());
     let turn = last.map_or(Turn::default(), |last| Turn { has_begun: true, is_second: false, last, most: last });
     let mut search = Search::new(games);
     let judged = search.judged_moves(groups, turn);
@@ -123,7 +126,7 @@ fn check_by_search(games: &[Rules], groups: &[Vec<i64>], last: Option<i64>) {
     // One solver goes on through the options, as in a game that is played.
     let mut solver = Solver::default();
     for chosen in legal.iter().rev().take(6) {
-        let wins = solver.winner(&position.after(chosen, &budget).unwrap(), &budget).unwrap() == Player::Second;
+        let wins = solver.winner(&chosen.after(), &budget).unwrap() == Winner::Second;
         assert!(judged.contains(&(plain(chosen), wins)), "{chosen} from {position:?}");
     }
     for left in 0..=groups[0][0] as u64 {

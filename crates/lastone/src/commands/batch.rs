@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use lastone_core::records::{Item, PositionTexts, Positions, TextItem};
-use lastone_core::{Budget, Commas, ErrorKind, Natural, Observation, Player, Position, Solver, Start, Winner};
+use lastone_core::{Budget, Commas, ErrorKind, Natural, Observation, Position, Solver, Winner};
 
 use super::reading::{Reading, tell_doubt};
 use super::solve::Setting;
-use crate::context::{self, CommaChoice, Context};
+use crate::context::{CommaChoice, Context};
 use crate::failure::{self, Failure, Outcome, error_json, note, tell};
 use crate::{files, progress, text};
 
@@ -56,7 +56,7 @@ impl Batch {
             worst: None,
             observation: None,
         };
-        let (read, doubt) = if context::takes_bare_heaps(&setting.game) {
+        let (read, doubt) = if setting.game.takes_bare_heaps() {
             let mut positions = Positions::new(file, options).with_columns(columns);
             (answers.of_heaps(&mut positions), positions.doubt())
         } else {
@@ -94,18 +94,16 @@ impl Answers<'_> {
                 Ok(Some(Item::Heap { line, heap })) if wants_bare_winners => {
                     match self.solver.winner_of_heap(game, heap, &self.budget) {
                         Ok(winner) => {
-                            self.out.write_all(self.words[usize::from(winner == Player::Second)].as_bytes())?
+                            self.out.write_all(self.words[usize::from(winner == Winner::Second)].as_bytes())?
                         }
                         Err(error) => self.answer(line, Err(error))?,
                     }
                 }
-                Ok(Some(Item::Heap { line, heap })) => {
-                    self.answer(line, Position::new(game, [heap]).map(Start::Heaps))?
-                }
+                Ok(Some(Item::Heap { line, heap })) => self.answer(line, game.position([heap]))?,
                 Ok(Some(Item::Heaps { line, heaps })) => {
                     // A position of no heaps is that of an empty one.
                     let heaps = heaps.iter().cloned().chain(heaps.is_empty().then(Natural::default));
-                    self.answer(line, Position::new(game, heaps).map(Start::Heaps))?;
+                    self.answer(line, game.position(heaps))?;
                 }
                 Ok(Some(Item::Bad { line, error })) => self.answer(line, Err(error))?,
                 Ok(Some(Item::Note { line, text })) => note(format_args!("line {line}: {text}")),
@@ -134,7 +132,7 @@ impl Answers<'_> {
         Ok(self.out.flush()?)
     }
 
-    fn answer(&mut self, line: u64, start: lastone_core::Result<Start>) -> Outcome {
+    fn answer(&mut self, line: u64, start: lastone_core::Result<Position>) -> Outcome {
         let error = match start.and_then(|start| self.solved(line, start)) {
             Ok(answer) => return Ok(self.out.write_all(answer.as_bytes())?),
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error.into()),
@@ -148,18 +146,13 @@ impl Answers<'_> {
     }
 
     /// The answer, with its line end.
-    fn solved(&mut self, line: u64, start: Start) -> lastone_core::Result<String> {
+    fn solved(&mut self, line: u64, start: Position) -> lastone_core::Result<String> {
         let (solver, budget) = (&mut self.solver, &self.budget.restarted());
-        let judgement = match (self.setting.around(start)?, self.json) {
-            (Start::Heaps(position), true) => {
-                return Ok(text::json(&solver.solve(&position, budget)?, &budget.restarted())? + "\n");
-            }
-            (Start::State(state), true) => {
-                return Ok(text::json(&solver.solve_state(&state, budget)?, &budget.restarted())? + "\n");
-            }
-            (Start::Heaps(position), false) => solver.judge_position(&position, budget)?,
-            (Start::State(state), false) => solver.judge(&state, budget)?,
-        };
+        let position = self.setting.around(start)?;
+        if self.json {
+            return Ok(text::json(&solver.solve(&position, budget)?, &budget.restarted())? + "\n");
+        }
+        let judgement = solver.judge(&position, budget)?;
         if let Some(observation) = judgement.observation.filter(|new| self.observation.as_ref() != Some(new)) {
             note(format_args!("from line {line} on, answers may rest on a conjecture.\n{observation}"));
             self.observation = Some(observation);

@@ -37,16 +37,16 @@ impl Play {
         let game = context.game(&self.rules, &budget)?;
         let start = context::start(&game, &self.heaps, self.commas, &budget)?;
         let last = self.last.map(|last| context::number("--last", &last, &budget)).transpose()?;
-        let position = Standing::new(context::with_last(start, last.as_ref())?, game.has_gain());
+        let standing = Standing::new(context::with_last(start, last.as_ref())?);
         // Rules that cannot start are refused before anything is asked.
-        position.moves(1, &budget)?;
+        standing.position.moves(1, &budget)?;
 
         let (console, seed) = (Console::new(context), self.seed.unwrap_or_else(|| fastrand::u64(..)));
-        let (convention, view, strength) = (game.convention(), position.view(), self.strength);
+        let (convention, view, strength) = (game.convention(), standing.view(), self.strength);
         console.show(&Event::Start { rules: game, convention, view, strength, seed: seed.to_string() })?;
         let Some(first) = self.first.map_or_else(|| console.ask_who_starts(), |first| Ok(Some(first)))? else {
             return Ok(());
         };
-        Session::new(position, first, Opponent::new(strength, seed), console, context).run()
+        Session::new(standing, first, Opponent::new(strength, seed), console, context).run()
     }
 }

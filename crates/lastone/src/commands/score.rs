@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args};
 use lastone_core::records::read_coin_file;
-use lastone_core::{Budget, End, Error, ErrorKind, Player, limits, parse_coins};
+use lastone_core::{Budget, End, Error, ErrorKind, Winner, limits, parse_coins};
 
 use super::reading::{Reading, tell_doubt};
 use crate::context::{self, CommaChoice, Context};
@@ -55,7 +55,7 @@ impl Score {
             let budget = context.budget();
             let score = game.score(coins, self.end, &budget)?;
             text::print(&score, context.json, &budget.restarted(), |page| match self.reading.has_many_rows() {
-                true => writeln!(page, "{} {} {}", score.winner.map_or("tie", word), score.first, score.second),
+                true => writeln!(page, "{} {} {}", score.winner, score.first, score.second),
                 false => describe(page, &score, coins, self.end),
             })?;
         }
@@ -80,10 +80,6 @@ impl Score {
     }
 }
 
-fn word(player: Player) -> &'static str {
-    if player == Player::First { "first" } else { "second" }
-}
-
 fn ones(count: Option<u64>, memory: u64) -> Outcome<Vec<i128>> {
     let error = match count.filter(|count| *count <= limits::HEAPS as u64) {
         Some(count) if count * size_of::<i128>() as u64 <= memory => return Ok(vec![1; count as usize]),
@@ -100,9 +96,8 @@ fn describe(page: &mut impl Write, score: &lastone_core::Score, coins: &[i128], 
     field(page, "Coins", abridged(coins))?;
     let lead = score.first.abs_diff(score.second);
     let winner = match score.winner {
-        Some(Player::First) => format!("the first player, by {lead}"),
-        Some(Player::Second) => format!("the second player, by {lead}"),
-        None => "neither: it is a tie".to_owned(),
+        Winner::Tie => "neither: it is a tie".to_owned(),
+        winner => format!("the {winner} player, by {lead}"),
     };
     field(page, "Winner", winner)?;
     field(page, "Totals", format_args!("{} for the first player, {} for the second", score.first, score.second))?;

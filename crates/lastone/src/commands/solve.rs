@@ -4,9 +4,7 @@ use std::io::{self, Write};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches};
-use lastone_core::{
-    Answer, Budget, Game, Method, Move, Natural, Player, SolveOptions, Solver, Start, StateAnswer, Winner,
-};
+use lastone_core::{Answer, Budget, Game, Method, Move, Natural, Position, Reply, SolveOptions, Solver, Winner};
 
 use super::batch::Batch;
 use crate::context::{self, CommaChoice, Context};
@@ -91,15 +89,15 @@ impl FromArgMatches for OtherGames {
 /// All of a position but the heaps of its first group.
 pub struct Setting {
     pub game: Game,
-    others: Vec<Start>,
+    others: Vec<Position>,
     last: Option<Natural>,
     pub may_conjecture: bool,
 }
 
 impl Setting {
     /// The whole position, given the first group's part.
-    pub fn around(&self, start: Start) -> lastone_core::Result<Start> {
-        context::with_last(self.others.iter().cloned().try_fold(start, Start::and)?, self.last.as_ref())
+    pub fn around(&self, start: Position) -> lastone_core::Result<Position> {
+        context::with_last(self.others.iter().cloned().try_fold(start, Position::and)?, self.last.as_ref())
     }
 
     /// Whether a position is nothing but its heaps.
@@ -123,26 +121,12 @@ impl Solve {
             return self.batch.run(&setting, Solver::new(options), self.commas, context);
         }
         let mut solver = Solver::new(options.with_replies());
-        match setting.around(context::start(&setting.game, &self.heaps, self.commas, &budget)?)? {
-            Start::Heaps(position) => {
-                let answer = solver.solve(&position, &budget)?;
-                text::print(&answer, context.json, &budget.restarted(), |page| {
-                    describe(page, &answer, setting.last.as_ref())
-                })
-            }
-            Start::State(state) => {
-                let answer = solver.solve_state(&state, &budget)?;
-                text::print(&answer, context.json, &budget.restarted(), |page| {
-                    text::observation(page, answer.judgement.observation.as_ref())?;
-                    text::rules(page, &answer.rules, answer.convention)?;
-                    if !answer.given.is_empty() {
-                        field(page, "Given", format_args!("{:#}", answer.given))?;
-                    }
-                    field(page, "State", format_args!("{state:#}"))?;
-                    describe_result(page, &answer)
-                })
-            }
-        }
+        let position = setting.around(context::start(&setting.game, &self.heaps, self.commas, &budget)?)?;
+        let answer = solver.solve(&position, &budget)?;
+        text::print(&answer, context.json, &budget.restarted(), |page| {
+            describe_position(page, &answer, &position, setting.last.as_ref())?;
+            describe_result(page, &answer)
+        })
     }
 
     fn setting(&self, context: &Context, budget: &Budget) -> Outcome<Setting> {
@@ -158,70 +142,79 @@ impl Solve {
     }
 }
 
-fn describe(page: &mut impl Write, answer: &Answer, last: Option<&Natural>) -> io::Result<()> {
+fn describe_position(
+    page: &mut impl Write,
+    answer: &Answer,
+    position: &Position,
+    last: Option<&Natural>,
+) -> io::Result<()> {
     text::observation(page, answer.observation.as_ref())?;
     for group in &answer.groups {
         text::rules(page, &group.rules, answer.convention)?;
         field(page, if group.heaps.len() == 1 { "Heap" } else { "Heaps" }, text::spaced(&group.heaps))?;
     }
-    last.map_or(Ok(()), |last| field(page, "Last move", last))?;
-    let is_lone = answer.groups.len() == 1 && answer.groups[0].heaps.len() == 1;
-    let in_words = |chosen: &Move, is_lone: bool| if is_lone { format!("{chosen:#}") } else { chosen.to_string() };
-    field(page, "Winner", if answer.winner == Player::First { FIRST_WINS } else { SECOND_WINS })?;
-    answer.length.iter().try_for_each(|length| describe_length(page, length))?;
-    answer.winning_move.iter().try_for_each(|chosen| field(page, "Move", in_words(chosen, is_lone)))?;
-    for (index, reply) in answer.replies.iter().flatten().enumerate() {
-        let stays_lone = is_lone && reply.attempt.changes[0].to.len() < 2;
-        let response = reply
-            .reply
-            .as_ref()
-            .map_or("that ends the game".to_owned(), |chosen| format!("then {}", in_words(chosen, stays_lone)));
-        field(
-            page,
-            if index == 0 { "Replies" } else { "" },
-            format_args!("if they {}, {response}", in_words(&reply.attempt, is_lone)),
-        )?;
+    if let Some(given) = &answer.given {
+        text::rules(page, &answer.rules, answer.convention)?;
+        if !given.is_empty() {
+            field(page, "Given", format_args!("{given:#}"))?;
+        }
+        field(page, "State", format_args!("{position:#}"))?;
     }
+    last.map_or(Ok(()), |last| field(page, "Last move", last))
+}
+
+fn describe_result(page: &mut impl Write, answer: &Answer) -> io::Result<()> {
+    let lead = answer.lead.as_ref().map(|lead| lead.to_string().replace('-', ""));
+    let winner = match (answer.winner, &lead) {
+        (Winner::Tie, _) => "neither: it is a tie".to_owned(),
+        (winner, Some(lead)) => format!("the {winner} player, by {lead}"),
+        (Winner::First, None) => FIRST_WINS.to_owned(),
+        (Winner::Second, None) => SECOND_WINS.to_owned(),
+    };
+    field(page, "Winner", winner)?;
+    if let Some(length) = &answer.length {
+        describe_length(page, length)?;
+    }
+    if let Some(chosen) = &answer.winning_move {
+        field(page, "Move", chosen.words())?;
+    }
+    describe_replies(page, answer.replies.as_deref().unwrap_or_default())?;
+    describe_line(page, answer.line.as_deref().unwrap_or_default(), answer.line_is_cut)?;
     field(page, "Why", &answer.reason)?;
-    if let Some(all) = &answer.all_moves {
-        describe_count(page, "winning", all.move_count.as_ref(), all.moves.len())?;
-        all.moves.iter().try_for_each(|chosen| field(page, "", in_words(chosen, is_lone)))?;
+
+    let Some(all) = &answer.all_moves else { return Ok(()) };
+    let kind = if lead.is_some() || answer.winner == Winner::Tie { "best" } else { "winning" };
+    describe_count(page, kind, all.move_count.as_ref(), all.moves.len())?;
+    all.moves.iter().try_for_each(|chosen| field(page, "", chosen.words()))
+}
+
+fn describe_replies(page: &mut impl Write, replies: &[Reply]) -> io::Result<()> {
+    for (index, Reply { attempt, reply, .. }) in replies.iter().enumerate() {
+        let label = if index == 0 { "Replies" } else { "" };
+        // Assignments need a verb before them.
+        let verb = if attempt.text.is_some() { "play " } else { "" };
+        let response = match reply {
+            Some(reply) => format!("then {verb}{}", reply.words()),
+            None => "that ends the game".to_owned(),
+        };
+        field(page, label, format_args!("if they {verb}{}, {response}", attempt.words()))?;
     }
     Ok(())
 }
 
-fn describe_result(page: &mut impl Write, answer: &StateAnswer) -> io::Result<()> {
-    let judgement = &answer.judgement;
-    let lead = judgement.lead.as_ref().map(|lead| lead.to_string().replace('-', ""));
-    let winner = match (judgement.winner, &lead) {
-        (Winner::First, Some(lead)) => format!("the first player, by {lead}"),
-        (Winner::Second, Some(lead)) => format!("the second player, by {lead}"),
-        (Winner::First, None) => FIRST_WINS.to_owned(),
-        (Winner::Second, None) => SECOND_WINS.to_owned(),
-        (Winner::Tie, _) => "neither: it is a tie".to_owned(),
-    };
-    field(page, "Winner", winner)?;
-    judgement.length.iter().try_for_each(|length| describe_length(page, length))?;
-    answer.best_move.iter().try_for_each(|chosen| field(page, "Move", chosen))?;
-    let line = answer.line.as_deref().unwrap_or_default();
+fn describe_line(page: &mut impl Write, line: &[Move], is_cut: bool) -> io::Result<()> {
     for (turn, chosen) in line.iter().take(LINE_SHOWN).enumerate() {
-        field(
-            page,
-            if turn == 0 { "Line" } else { "" },
-            format_args!("{} {chosen}", ["first: ", "second:"][turn % 2]),
-        )?;
+        let label = if turn == 0 { "Line" } else { "" };
+        let player = if turn % 2 == 0 { "first: " } else { "second:" };
+        field(page, label, format_args!("{player} {}", chosen.words()))?;
     }
     if line.len() > LINE_SHOWN {
-        let which = if answer.line_is_cut { "the first" } else { "all" };
+        let which = if is_cut { "the first" } else { "all" };
         field(page, "", format_args!("… --json lists {which} {} moves", line.len()))?;
-    } else if answer.line_is_cut {
+    } else if is_cut {
         field(page, "", "… and more")?;
     }
-    field(page, "Why", &answer.reason)?;
-    let Some(moves) = &answer.moves else { return Ok(()) };
-    let kind = if lead.is_some() || judgement.winner == Winner::Tie { "best" } else { "winning" };
-    describe_count(page, kind, answer.move_count.as_ref(), moves.len())?;
-    moves.iter().try_for_each(|chosen| field(page, "", chosen))
+    Ok(())
 }
 
 fn describe_length(page: &mut impl Write, length: &Natural) -> io::Result<()> {

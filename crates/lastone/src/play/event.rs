@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use clap::ValueEnum;
-use lastone_core::{Convention, Game, Winner};
+use lastone_core::{Convention, Game, Move, Winner};
 use serde::Serialize;
 
 use super::board;
-use super::standing::{AnyMove, View};
+use super::standing::View;
 use crate::text::{self, field};
 
 pub const HELP: &str = "\
@@ -90,9 +90,7 @@ pub enum Event {
     Move {
         player: Side,
         #[serde(rename = "move")]
-        chosen: AnyMove,
-        #[serde(skip)]
-        before: View,
+        chosen: Move,
     },
     Illegal {
         message: String,
@@ -101,11 +99,11 @@ pub enum Event {
     Hint {
         winner: Victor,
         #[serde(rename = "move")]
-        best: Option<AnyMove>,
+        best: Option<Move>,
         reason: String,
     },
     Moves {
-        moves: Vec<AnyMove>,
+        moves: Vec<Move>,
         has_more: bool,
     },
     Undo {
@@ -141,8 +139,8 @@ pub struct Mistake {
     #[serde(skip)]
     pub was: Victor,
     #[serde(rename = "move")]
-    pub chosen: AnyMove,
-    pub better: Option<AnyMove>,
+    pub chosen: Move,
+    pub better: Option<Move>,
     pub reason: String,
 }
 
@@ -173,8 +171,8 @@ impl Event {
                 })
             }
             Self::Heaps { view } => field(page, if matches!(view, View::Heaps(_)) { "Heaps" } else { "State" }, view),
-            Self::Move { player, chosen, before } => {
-                field(page, if *player == Side::You { "You" } else { "Computer" }, chosen.in_words(before))
+            Self::Move { player, chosen } => {
+                field(page, if *player == Side::You { "You" } else { "Computer" }, chosen.words())
             }
             Self::Illegal { message, help } => {
                 field(page, "No", message)?;
@@ -190,9 +188,9 @@ impl Event {
                 field(page, "Why", reason)
             }
             Self::Moves { moves, has_more } => {
-                let line = |(chosen, number): (&AnyMove, usize)| match chosen {
-                    AnyMove::Heaps(_) => chosen.to_string(),
-                    AnyMove::State(_) => format!("{number}. {chosen}"),
+                let line = |(chosen, number): (&Move, usize)| match chosen.text {
+                    None => chosen.to_string(),
+                    Some(_) => format!("{number}. {chosen}"),
                 };
                 let lines = moves.iter().zip(1..).map(line).chain(has_more.then(|| "and more".to_owned()));
                 lines.enumerate().try_for_each(|(index, line)| field(page, if index == 0 { "Moves" } else { "" }, line))
@@ -217,8 +215,8 @@ impl Event {
             Self::Review { mistake: Some(Mistake { number, view, was, chosen, better, reason }), .. } => {
                 let lost = if *was == Victor::Tie { "tie" } else { "win" };
                 field(page, "Review", format_args!("your move {number} gave the {lost} away, at {view}"))?;
-                field(page, "Played", chosen.in_words(view))?;
-                better.iter().try_for_each(|better| field(page, "Better", better.in_words(view)))?;
+                field(page, "Played", chosen.words())?;
+                better.iter().try_for_each(|better| field(page, "Better", better.words()))?;
                 field(page, "Why", reason)
             }
             Self::Help { text } => writeln!(page, "{text}"),

@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use lastone_core::{Budget, ErrorKind, Result};
-
-use super::standing::{AnyMove, Standing};
+use lastone_core::{Budget, ErrorKind, Move, Position, Result};
 
 /// A random move is one of the first this many.
 const CHOICES: usize = 2000;
@@ -27,8 +25,8 @@ impl Opponent {
     }
 
     /// Any legal move. `first` is the first of them.
-    pub(super) fn any_move(&mut self, standing: &Standing, first: AnyMove, budget: &Budget) -> Result<AnyMove> {
-        match standing.moves(CHOICES, &budget.clone().with_timeout(PATIENCE)) {
+    pub(super) fn any_move(&mut self, position: &Position, first: Move, budget: &Budget) -> Result<Move> {
+        match position.moves(CHOICES, &budget.clone().with_timeout(PATIENCE)) {
             // A `u32` is drawn the same way on every machine.
             Ok(mut moves) => Ok(moves.swap_remove(self.chance.u32(..moves.len() as u32) as usize)),
             Err(error) if error.kind() == ErrorKind::Undecided => Ok(first),

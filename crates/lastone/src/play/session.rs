@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use lastone_core::{Error, ErrorKind, Solver};
+use lastone_core::{Error, ErrorKind, Move, Solver};
 
 use super::console::Console;
 use super::event::{Event, HELP, Mistake, PROGRAM_HELP, Side, Totals, Victor};
 use super::opponent::Opponent;
-use super::standing::{AnyMove, Standing};
+use super::standing::Standing;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 
@@ -16,10 +16,10 @@ const MOVES_SHOWN: usize = 20;
 const NUMBERS_SHOWN: usize = 1000;
 
 pub struct Session<'a> {
-    position: Standing,
+    standing: Standing,
     turn: Side,
     /// Each of your moves, with the position that it was made in.
-    history: Vec<(Standing, AnyMove)>,
+    history: Vec<(Standing, Move)>,
     solver: Solver,
     opponent: Opponent,
     console: Console<'a>,
@@ -28,23 +28,23 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(
-        position: Standing,
+        standing: Standing,
         first: Side,
         opponent: Opponent,
         console: Console<'a>,
         context: &'a Context,
     ) -> Self {
-        Self { position, turn: first, history: Vec::new(), solver: Solver::default(), opponent, console, context }
+        Self { standing, turn: first, history: Vec::new(), solver: Solver::default(), opponent, console, context }
     }
 
     pub fn run(mut self) -> Outcome {
         loop {
             let budget = self.context.budget();
-            let ending = self.position.ending(&budget)?.map(|winner| Victor::of(winner, self.turn));
+            let ending = self.standing.ending(&budget)?.map(|winner| Victor::of(winner, self.turn));
             // In text, the board is drawn only where you have something to look at.
             if self.turn == Side::You || ending.is_some() || self.history.is_empty() || self.context.json {
                 self.console.show(&Event::Position {
-                    view: self.position.view(),
+                    view: self.standing.view(),
                     turn: self.turn,
                     totals: self.totals(),
                 })?;
@@ -66,11 +66,11 @@ impl<'a> Session<'a> {
     }
 
     fn is_program(&self) -> bool {
-        matches!(self.position, Standing::State(..))
+        self.standing.position.has_state()
     }
 
     fn totals(&self) -> Option<Totals> {
-        let [own, other] = self.position.totals()?.map(|total| total.to_string());
+        let [own, other] = self.standing.totals?.map(|total| total.to_string());
         Some(if self.turn == Side::You {
             Totals { you: own, computer: other }
         } else {
@@ -79,28 +79,28 @@ impl<'a> Session<'a> {
     }
 
     fn moves(&self, shown: usize) -> Outcome<Event> {
-        let mut moves = self.position.moves(shown + 1, &self.context.budget())?;
+        let mut moves = self.standing.position.moves(shown + 1, &self.context.budget())?;
         let has_more = moves.len() > shown;
         moves.truncate(shown);
         Ok(Event::Moves { moves, has_more })
     }
 
     fn computers_turn(&mut self) -> Outcome {
-        let solved = self.opponent.thinks().then(|| self.position.advice(&mut self.solver, &self.context.budget()));
+        let solved = self.opponent.thinks().then(|| self.solver.solve(&self.standing.position, &self.context.budget()));
         let best = match solved.transpose() {
-            Ok(advice) => advice.and_then(|advice| advice.best),
+            Ok(answer) => answer.and_then(|answer| answer.winning_move),
             Err(error) => self.admit(error, "the computer moves at random").map(|()| None)?,
         };
         let budget = self.context.budget();
-        let first_move = self.position.moves(1, &budget)?.pop().expect("the game is not over");
-        let chosen = best.map_or_else(|| self.opponent.any_move(&self.position, first_move, &budget), Ok)?;
+        let first_move = self.standing.position.moves(1, &budget)?.pop().expect("the game is not over");
+        let chosen = best.map_or_else(|| self.opponent.any_move(&self.standing.position, first_move, &budget), Ok)?;
         self.make(chosen)
     }
 
-    fn make(&mut self, chosen: AnyMove) -> Outcome {
-        let after = self.position.after(&chosen, &self.context.budget())?;
-        let before = std::mem::replace(&mut self.position, after);
-        let event = Event::Move { player: self.turn, chosen: chosen.clone(), before: before.view() };
+    fn make(&mut self, chosen: Move) -> Outcome {
+        let after = self.standing.after(&chosen)?;
+        let before = std::mem::replace(&mut self.standing, after);
+        let event = Event::Move { player: self.turn, chosen: chosen.clone() };
         if self.turn == Side::You {
             self.history.push((before, chosen));
         }
@@ -140,14 +140,19 @@ impl<'a> Session<'a> {
                 return self.go_back_to(mistake.number).map(|()| true);
             }
             "?" | "help" => Event::Help { text: if self.is_program() { PROGRAM_HELP } else { HELP } },
-            "heaps" | "state" => Event::Heaps { view: self.position.view() },
+            "heaps" | "state" => Event::Heaps { view: self.standing.view() },
             "h" | "hint" => {
-                let advice = self.position.advice(&mut self.solver, &budget)?;
-                Event::Hint { winner: Victor::of(advice.winner, Side::You), best: advice.best, reason: advice.reason }
+                let answer = self.solver.solve(&self.standing.position, &budget)?;
+                let winner = self.standing.counting_totals(answer.winner, answer.lead.as_ref())?;
+                Event::Hint { winner: Victor::of(winner, Side::You), best: answer.winning_move, reason: answer.reason }
             }
             "moves" => self.moves(if self.is_program() { NUMBERS_SHOWN } else { MOVES_SHOWN })?,
             "review" => self.review().map(|(mistake, was_ever_winning)| Event::Review { mistake, was_ever_winning })?,
-            _ => return self.make(self.position.parse_move(line, &budget).map_err(pointing_at_moves)?).map(|()| true),
+            _ => {
+                return self
+                    .make(self.standing.position.parse_move(line, &budget).map_err(pointing_at_moves)?)
+                    .map(|()| true);
+            }
         };
         self.console.show(&event).map(|()| false)
     }
@@ -161,7 +166,7 @@ impl<'a> Session<'a> {
 
     /// Takes back your move `number`, counted from 1, and all that came after it.
     fn go_back_to(&mut self, number: usize) -> Outcome {
-        (self.position, self.turn) = (self.history.swap_remove(number - 1).0, Side::You);
+        (self.standing, self.turn) = (self.history.swap_remove(number - 1).0, Side::You);
         self.history.truncate(number - 1);
         self.console.show(&Event::Undo { number })
     }
@@ -175,10 +180,10 @@ impl<'a> Session<'a> {
                 continue;
             }
             was_ever_winning |= was == Victor::You;
-            if Victor::of(before.after(chosen, &budget)?.winner(&mut self.solver, &budget)?, Side::Computer) < was {
-                let advice = before.advice(&mut self.solver, &budget)?;
+            if Victor::of(before.after(chosen)?.winner(&mut self.solver, &budget)?, Side::Computer) < was {
+                let answer = self.solver.solve(&before.position, &budget)?;
                 let (number, view, chosen) = (index + 1, before.view(), chosen.clone());
-                let mistake = Mistake { number, view, was, chosen, better: advice.best, reason: advice.reason };
+                let mistake = Mistake { number, view, was, chosen, better: answer.winning_move, reason: answer.reason };
                 return Ok((Some(mistake), true));
             }
         }

@@ -14,7 +14,7 @@ fn every_sample_of_the_shelf_holds() {
         assert!(!game.source().is_empty() && game.samples().count() > 0, "{}", game.name);
         for (position, expected) in game.samples() {
             let answer = json(&format!(
-                "solve '{}/../lastone-core/games/{}.game' '{position}'",
+                "solve '{}/../lastone-lang/games/{}.game' '{position}'",
                 env!("CARGO_MANIFEST_DIR"),
                 game.name
             ));
@@ -28,7 +28,7 @@ fn every_sample_of_the_shelf_holds() {
 
 #[test]
 fn every_file_of_the_shelf_is_built_in_and_printed() {
-    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../lastone-core/games")).unwrap();
+    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../lastone-lang/games")).unwrap();
     for path in files.map(|entry| entry.unwrap().path()) {
         let printed = run(&format!("games {}", path.file_stem().unwrap().display()));
         assert_eq!(printed.stdout, fs::read_to_string(&path).unwrap(), "{}", path.display());

@@ -7,11 +7,11 @@ use dashu_int::UBig;
 use lastone_base::budget::{Budget, Lease, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::weight;
+use lastone_lang::rules::generate::Step;
 
 use crate::analysis::heaps::HeapValues;
 use crate::fact::{Wanted, Winning};
 use crate::pattern::Cycle;
-use crate::rules::generate::Step;
 
 /// How the parts of a heap are added to a total, and which totals are wanted.
 pub(super) trait Adding {

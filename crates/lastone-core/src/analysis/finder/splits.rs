@@ -4,9 +4,9 @@ use dashu_int::UBig;
 use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped};
 use lastone_kernels::code::Code;
+use lastone_lang::rules::generate::counting;
 
 use super::{Adding, Finder, Target};
-use crate::rules::generate::counting;
 
 /// Ways to split a heap in two: the first few smaller parts, and how many there are.
 struct Pairs {

@@ -3,12 +3,12 @@
 use dashu_int::UBig;
 use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped, weight};
+use lastone_lang::rules::Turn;
+use lastone_lang::rules::amounts::Amounts;
+use lastone_lang::rules::menu::Menu;
 
 use super::{Finder, Target};
 use crate::fact::Wanted;
-use crate::rules::Turn;
-use crate::rules::amounts::Amounts;
-use crate::rules::menu::Menu;
 
 /// Past this much work, the moves of a huge heap go uncounted.
 const MOST_WORK: u64 = 1 << 21;

@@ -6,6 +6,8 @@ use lastone_base::budget::Budget;
 use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_base::method::Method;
 use lastone_base::natural::{big, brief, clamped};
+use lastone_lang::rules::amounts::Amounts;
+use lastone_lang::search::heaps::Reachable;
 
 use super::stretches::Stretches;
 use super::windows::Windows;
@@ -15,8 +17,6 @@ use crate::pattern::hunt::{FIRST_LOOK, PeriodHunt};
 use crate::pattern::periodic::Periodic;
 use crate::pattern::proof::Proof;
 use crate::pattern::{Proved, brent};
-use crate::rules::amounts::Amounts;
-use crate::search::heaps::Reachable;
 use crate::theorems;
 use crate::values::Scale;
 use crate::values::outcomes::runs::LosingRuns;

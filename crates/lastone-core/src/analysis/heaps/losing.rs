@@ -4,10 +4,10 @@ use dashu_int::UBig;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped, weight};
+use lastone_lang::rules::ranges::Run;
 
 use super::{HeapValues, WayToValues};
 use crate::pattern::{Cycle, Period, words};
-use crate::rules::ranges::Run;
 use crate::values::Scale;
 
 /// What is proved of the lone heaps that lose.

@@ -14,6 +14,8 @@ use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 use lastone_base::method::Method;
 use lastone_base::natural::{big, clamped};
+use lastone_lang::rules::Moves;
+use lastone_lang::search::heaps::Reachable;
 pub(crate) use losing::LosingHeaps;
 
 use self::stretches::Stretches;
@@ -23,8 +25,6 @@ use crate::pattern::hunt::PeriodHunt;
 use crate::pattern::periodic::Periodic;
 use crate::pattern::proof::Proof;
 use crate::pattern::{Cycle, Period};
-use crate::rules::Moves;
-use crate::search::heaps::Reachable;
 use crate::theorems;
 use crate::values::tape::Tape;
 use crate::values::{Scale, Values};

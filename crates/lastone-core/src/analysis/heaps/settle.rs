@@ -5,10 +5,10 @@ use lastone_base::error::Result;
 use lastone_base::natural::big;
 use lastone_kernels::isa::Isa;
 use lastone_kernels::store::Store;
+use lastone_lang::expr::Var;
 
 use super::{HeapValues, WayToValues};
 use crate::pattern::hunt::PeriodHunt;
-use crate::rules::expr::Var;
 use crate::values::Scale;
 use crate::values::tape::Tape;
 

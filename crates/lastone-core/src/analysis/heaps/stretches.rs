@@ -6,9 +6,9 @@ use foldhash::HashMap;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::big;
+use lastone_lang::rules::ranges::Ranges;
 
 use crate::pattern::{self, Cycle, Period};
-use crate::rules::ranges::Ranges;
 use crate::values::Values;
 use crate::values::outcomes::runs::LosingRuns;
 
@@ -138,10 +138,11 @@ impl Values for Stretches {
 
 #[cfg(test)]
 mod tests {
+    use lastone_lang::rules::parse;
+
     use super::*;
     use crate::pattern::hunt::PeriodHunt;
     use crate::pattern::proof::Proof;
-    use crate::rules::parse;
     use crate::values::Scale;
     use crate::values::tape::Tape;
 

@@ -5,9 +5,9 @@ use lastone_base::budget::{Budget, Lease, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped};
 use lastone_kernels::store::Store;
+use lastone_lang::rules::Moves;
 
 use crate::pattern::{Cycle, Proved};
-use crate::rules::Moves;
 use crate::values::tape::Tape;
 use crate::values::{Band, Scale, Values};
 
@@ -101,7 +101,7 @@ impl Values for Windows {
 
     fn count(&mut self, value: &UBig, low: &UBig, high: &UBig, meter: &mut Meter) -> Result<UBig> {
         if high - low <= big(self.window) {
-            let heaps = crate::rules::generate::counting(low.clone(), high.clone());
+            let heaps = lastone_lang::rules::generate::counting(low.clone(), high.clone());
             return heaps
                 .map(|heap| meter.spend(8).and_then(|()| Ok(UBig::from(self.value(&heap, meter)? == *value))))
                 .sum();

@@ -1,261 +1,214 @@
-//! Finds the best moves from a state whose worth is known.
+//! Finds the best moves from a decided position, in the order in which its program writes them.
 
-use dashu_int::{IBig, UBig};
-use lastone_base::budget::{Budget, Lease, Meter};
+use dashu_int::UBig;
+use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::{Error, Result};
+use lastone_lang::expr::Datum;
+use lastone_lang::position::choices::{Action, Choice, Repeats};
+use lastone_lang::position::{Group, Part, Position};
+use lastone_lang::program::Verdict;
 
-use super::{Ground, Worth, beside_nim};
-use crate::analysis::Analysis;
-use crate::expr::Datum;
-use crate::fact::{Aim, Wanted};
-use crate::game::{Group, Move, Position};
-use crate::program::Verdict;
-use crate::rules::generate::Step;
-use crate::search::Race;
-use crate::state::moves::{Action, Choice, Repeats};
-use crate::state::{Part, State, StateMove};
+use super::beside_nim;
+use crate::analysis::decision::{Basis, Best, Decision};
+use crate::analysis::length::Length;
+use crate::analysis::{Analysis, fast_form};
+use crate::fact::Wanted;
 
 /// Where a proof can name a winning move, the moves are tried in their order for only so long.
 const SCAN: u64 = 1 << 16;
-/// One-line rules name their moves in an order of their own, and so are asked later.
-const SCAN_BEFORE_ONE_LINE: u64 = 1 << 22;
 
-/// The first best moves in the order written, and their number if all were looked at.
-pub(crate) struct Best {
-    pub moves: Vec<StateMove>,
-    pub count: Option<UBig>,
-    /// Why some moves could not be looked at.
-    pub gap: Option<Error>,
+/// A fast form names its moves in an order of its own, and so is asked later.
+const SCAN_BEFORE_FAST_FORM: u64 = 1 << 22;
+
+/// Gathers different moves until as many as are wanted are there.
+struct Gathering {
+    best: Best,
     wanted: Wanted,
     repeats: Repeats,
-    lease: Lease,
 }
 
-impl Best {
+impl Gathering {
     fn new(wanted: Wanted, budget: &Budget) -> Self {
-        Self {
-            moves: Vec::new(),
-            count: Some(UBig::ZERO),
-            gap: None,
-            wanted,
-            repeats: Repeats::new(budget),
-            lease: budget.lease(),
-        }
+        Self { best: Best::none(), wanted, repeats: Repeats::new(budget) }
     }
 
     fn wants_more(&self) -> bool {
-        self.moves.len() < self.wanted.limit || (self.wanted.count && self.count.is_some())
+        self.best.still_wanted(self.wanted).is_some()
     }
 
     /// Returns whether more are wanted.
-    fn add(&mut self, state: &State, choice: &Choice, meter: &mut Meter) -> Result<bool> {
-        if self.repeats.is_new(choice)? {
-            self.count.iter_mut().for_each(|count| *count += 1u8);
-            if self.moves.len() < self.wanted.limit {
-                self.moves.push(state.in_words(choice, &mut self.lease, meter)?);
+    fn add(&mut self, choice: Choice) -> Result<bool> {
+        if self.repeats.is_new(&choice)? {
+            if let Some(count) = &mut self.best.count {
+                *count += 1u8;
+            }
+            if self.best.choices.len() < self.wanted.limit {
+                self.best.choices.push(choice);
             }
         }
         Ok(self.wants_more())
     }
 
     /// Adds the first of `count` moves that a proof has named.
-    fn add_named(&mut self, state: &State, choices: &[Choice], count: Option<UBig>, budget: &Budget) -> Result<()> {
-        let total = self.count.take().zip(count).map(|(before, more)| before + more);
-        choices.iter().try_for_each(|choice| self.add(state, choice, &mut budget.meter()).map(drop))?;
-        self.count = total;
+    fn add_named(&mut self, choices: Vec<Choice>, count: Option<UBig>) -> Result<()> {
+        let total = self.best.count.take().zip(count).map(|(before, more)| before + more);
+        for choice in choices {
+            self.add(choice)?;
+        }
+        self.best.count = total;
         Ok(())
     }
 
-    /// Keeps the moves so far if a look at the others is undecided.
-    fn unless_undecided<T>(&mut self, looked: Result<T>) -> Result<()> {
+    /// The moves so far, also if the look at the others was undecided.
+    fn finish(self, looked: Result<()>) -> Result<Best> {
         match looked {
-            Err(error) if error.is_undecided() => (self.count, self.gap) = (None, Some(error)),
-            looked => drop(looked?),
+            Ok(()) => Ok(self.best),
+            Err(error) if error.is_undecided() => Ok(Best { count: None, gap: Some(error), ..self.best }),
+            Err(error) => Err(error),
         }
-        Ok(())
     }
 }
 
 impl Analysis {
-    /// The moves that keep the `worth` of `state`. With a `race`, only those that also keep to its length.
-    pub(crate) fn best(
+    /// The moves that keep what `position` is worth. With a `length`, only those that also keep to that.
+    pub(crate) fn best_as_written(
         &mut self,
-        state: &State,
-        worth: &Worth,
-        race: Option<Race>,
+        position: &Position,
+        decision: &Decision,
+        length: Option<&Length>,
         wanted: Wanted,
         budget: &Budget,
     ) -> Result<Best> {
-        let mut best = Best::new(wanted, budget);
-        if (worth.verdict == Verdict::Lose && worth.lead.is_none()) || state.stated_ending(budget)?.is_some() {
-            return Ok(best);
+        let every_move_loses = decision.verdict == Verdict::Lose && decision.lead.is_none();
+        if every_move_loses || position.stated_ending(budget)?.is_some() {
+            return Ok(Best::none());
         }
-        let is_proved = race.is_none() && !matches!(worth.ground, Ground::Search { .. });
-        let brief = if matches!(worth.ground, Ground::OneLine(..)) { SCAN_BEFORE_ONE_LINE } else { SCAN };
-        for is_brief in [true, false].into_iter().filter(|is_brief| is_proved || !is_brief) {
-            best = Best::new(wanted, budget);
-            let scan = if is_brief { budget.clone().with_effort(brief) } else { budget.clone() };
-            let looked = self.scan(state, worth, race, &mut best, &scan);
-            best.unless_undecided(looked)?;
-            if !is_brief || best.gap.is_none() || !budget.can_retry_after(best.gap.as_ref().expect("it is some")) {
-                break;
+        if length.is_none() && (decision.heaps.is_some() || !matches!(decision.basis, Basis::Search { .. })) {
+            let steps = if decision.heaps.is_some() { SCAN_BEFORE_FAST_FORM } else { SCAN };
+            let scanned = self.scan(position, decision, None, wanted, &budget.clone().with_effort(steps))?;
+            if !scanned.gap.as_ref().is_some_and(|gap| budget.can_retry_after(gap)) {
+                return Ok(scanned);
             }
-            let mut named = Best::new(wanted, budget);
-            let looked = self.named(state, worth, &mut named, budget);
-            named.unless_undecided(looked)?;
-            if !named.moves.is_empty() {
+            let mut named = Gathering::new(wanted, budget);
+            let looked = self.named_by_proof(position, decision, &mut named, budget);
+            let named = named.finish(looked)?;
+            if !named.choices.is_empty() {
                 return Ok(named);
             }
         }
-        // The budget may have run out just before the move that decided the state was found.
-        if let (Ground::OneLine(position, _, Some(found)), true) = (&worth.ground, is_proved && best.moves.is_empty()) {
-            let choices = Vec::from_iter(choice_of(found, position, state, 0));
-            best.add_named(state, &choices, None, &budget.without_timeout())?;
-        }
-        Ok(best)
+        self.scan(position, decision, length, wanted, budget)
     }
 
+    /// Tries each move in turn.
     fn scan(
         &mut self,
-        state: &State,
-        worth: &Worth,
-        race: Option<Race>,
-        best: &mut Best,
+        position: &Position,
+        decision: &Decision,
+        length: Option<&Length>,
+        wanted: Wanted,
         budget: &Budget,
-    ) -> Result<()> {
-        if let (Some(total), None, false) = (&worth.grundy, race, matches!(worth.ground, Ground::OneLine(..))) {
-            return self.scan_heaps(state, total, best, budget);
+    ) -> Result<Best> {
+        let mut found = Gathering::new(wanted, budget);
+        if let (Some(total), None, None) = (&decision.grundy, length, &decision.heaps) {
+            let looked = self.scan_heaps(position, total, &mut found, budget);
+            return found.finish(looked);
         }
         let visit = &mut |choice: Choice, meter: &mut Meter| {
-            let after = state.after(&choice);
+            let after = position.after(&choice);
             meter.spend(256 + after.bytes() / 4)?;
-            let is_best = match race {
-                Some(race) => {
-                    self.race(&after, budget)?
-                        == Race { verdict: race.verdict.opposite(), moves: race.moves.saturating_sub(1) }
-                }
+            let is_best = match length {
+                Some(length) => self.length(&after, budget)?.follows(length),
                 None => {
-                    let reply = self.worth(&after, budget)?;
+                    let reply = self.decide(&after, None, budget)?;
                     match reply.lead {
-                        Some(lead) => Some(choice.1.gain() - lead) == worth.lead,
-                        None => reply.verdict == worth.verdict.opposite(),
+                        Some(lead) => Some(choice.gain() - lead) == decision.lead,
+                        None => reply.verdict == decision.verdict.opposite(),
                     }
                 }
             };
-            if is_best { best.add(state, &choice, meter) } else { Ok(true) }
+            if is_best { found.add(choice) } else { Ok(true) }
         };
-        state.each_choice(&mut budget.meter(), visit).map(drop)
+        let looked = position.each_choice(&mut budget.meter(), visit);
+        found.finish(looked.map(drop))
     }
 
     /// A winning move changes the Grundy value of its heap by the `total`.
-    fn scan_heaps(&mut self, state: &State, total: &UBig, best: &mut Best, budget: &Budget) -> Result<()> {
-        for (index, part) in state.parts.iter().enumerate() {
-            match (part, self.beside_others(state, part, budget)?) {
-                _ if !best.wants_more() => break,
-                (_, Some(group)) => self.named_in_group(state, index, group, total, best, budget)?,
-                (Part::Program(instance, rows), _) => {
-                    let mut value = |row: &[Datum]| {
-                        let worth = self.worth_of_row(instance, row, false, Aim::GrundyValues, budget)?;
-                        Ok::<_, Error>(worth.and_then(|worth| worth.grundy).unwrap_or_default())
-                    };
-                    let visit = &mut |choice: Choice, meter: &mut Meter| {
-                        let (heap, left) = choice.1.rows().unwrap_or_default();
-                        let mut change = value(&rows[heap].0)?;
-                        for (row, _) in left.iter().filter(|(_, copies)| copies % 2u8 == 1) {
-                            change ^= value(row)?;
-                        }
-                        meter.spend(256)?;
-                        if change == *total { best.add(state, &choice, meter) } else { Ok(true) }
-                    };
-                    state.each_choice_in(index, &mut budget.meter(), visit)?;
-                }
-                (Part::Heaps(_), None) => unreachable!("a sum has a program"),
+    fn scan_heaps(&mut self, position: &Position, total: &UBig, found: &mut Gathering, budget: &Budget) -> Result<()> {
+        for (index, part) in position.parts.iter().enumerate() {
+            if !found.wants_more() {
+                break;
             }
+            if let Some(group) = self.beside_others(position, part, budget)? {
+                self.named_in_group(position, index, group, total, found, budget)?;
+                continue;
+            }
+            let Part::Program(instance, rows) = part else { unreachable!("a sum has a program") };
+            let mut value = |state: &[Datum]| {
+                let valued = self.grundy_of_heap(instance, state, budget)?;
+                Ok::<_, Error>(valued.map(|(grundy, _)| grundy).unwrap_or_default())
+            };
+            let visit = &mut |choice: Choice, meter: &mut Meter| {
+                let Action::Play { row, left, .. } = &choice.action else { unreachable!("the part is a program") };
+                let mut change = value(&rows[*row].0)?;
+                for (state, _) in left.iter().filter(|(_, copies)| copies % 2u8 == 1) {
+                    change ^= value(state)?;
+                }
+                meter.spend(256)?;
+                if change == *total { found.add(choice) } else { Ok(true) }
+            };
+            position.each_choice_in(index, &mut budget.meter(), visit)?;
         }
         Ok(())
     }
 
-    /// The winning moves that the proof behind `worth` can name.
-    fn named(&mut self, state: &State, worth: &Worth, best: &mut Best, budget: &Budget) -> Result<()> {
-        match (&worth.ground, &state.parts[..]) {
-            (Ground::OneLine(position, ..), _) => {
-                let decision = self.decide(position, Some(best.wanted), budget)?;
-                let choices: Vec<_> =
-                    decision.moves.iter().filter_map(|found| choice_of(found, position, state, 0)).collect();
-                best.add_named(state, &choices, decision.move_count, budget)
-            }
-            (Ground::Fact(fact), [Part::Program(_, rows)]) => {
-                for (index, (row, _)) in rows.iter().enumerate() {
-                    let meter = &mut budget.meter();
-                    let target = match &worth.grundy {
-                        _ if !best.wants_more() => break,
-                        Some(total) => Some(
-                            fact.grundy(row, meter)?
-                                .ok_or_else(|| Error::undecided("undecided: a heap lies outside the proof"))?
-                                ^ total,
-                        ),
-                        None => None,
-                    };
-                    let (states, count) = fact.winning(row, target.as_ref(), best.wanted, meter)?;
-                    let choices: Vec<_> =
-                        states.into_iter().map(|left| Choice(0, Action::Leave(index, vec![left]))).collect();
-                    best.add_named(state, &choices, count, budget)?;
-                }
-                Ok(())
-            }
-            _ => Ok(()),
+    /// The winning moves that the proof behind `decision` can name.
+    fn named_by_proof(
+        &mut self,
+        position: &Position,
+        decision: &Decision,
+        found: &mut Gathering,
+        budget: &Budget,
+    ) -> Result<()> {
+        if let Some(heaps) = &decision.heaps {
+            let best = self.decide(&heaps.clone().into(), Some(found.wanted), budget)?.best;
+            return found.add_named(fast_form::restated(&best.choices, heaps, position, 0), best.count);
         }
+        let (Basis::StateFact(fact), [Part::Program(_, rows)]) = (&decision.basis, &position.parts[..]) else {
+            return Ok(());
+        };
+        let meter = &mut budget.meter();
+        for (index, (state, _)) in rows.iter().enumerate() {
+            if !found.wants_more() {
+                break;
+            }
+            let mut target = decision.grundy.clone();
+            if let Some(target) = &mut target {
+                let own = fact.grundy(state, meter)?;
+                *target ^= own.ok_or_else(|| Error::undecided("undecided: a heap lies outside the proof"))?;
+            }
+            let (states, count) = fact.winning(state, target.as_ref(), found.wanted, meter)?;
+            found.add_named(states.into_iter().map(|left| Choice::leaving(0, index, vec![left])).collect(), count)?;
+        }
+        Ok(())
     }
 
     /// The winning moves in the part with this `index`, which is `group`, of a sum whose Grundy value is `total`.
     fn named_in_group(
         &mut self,
-        state: &State,
+        position: &Position,
         index: usize,
         group: Group,
         total: &UBig,
-        best: &mut Best,
+        found: &mut Gathering,
         budget: &Budget,
     ) -> Result<()> {
         let own = self.grundy_of_group(group.clone(), budget)?;
         let others = total ^ &own;
-        let in_nim = u8::from(own < others);
-        let position = beside_nim(group, others);
-        let decision = self.decide(&position, Some(best.wanted), budget)?;
-        let own_moves = decision.moves.iter().filter(|found| found.changes[0].heap <= position.groups[0].heaps.len());
-        let choices: Vec<_> = own_moves.filter_map(|found| choice_of(found, &position, state, index)).collect();
-        best.add_named(
-            state,
-            &choices,
-            decision.move_count.filter(|_| best.wanted.count).map(|count| count - in_nim),
-            budget,
-        )
+        let moves_in_nim = u8::from(own < others);
+        let heaps = beside_nim(group, others);
+        let mut best = self.decide(&heaps.clone().into(), Some(found.wanted), budget)?.best;
+        best.choices.retain(|choice| choice.part == 0);
+        let count = best.count.filter(|_| found.wanted.count).map(|count| count - moves_in_nim);
+        found.add_named(fast_form::restated(&best.choices, &heaps, position, index), count)
     }
-}
-
-/// A move in `position`, whose groups are the parts of `state` from `first_part` on.
-fn choice_of(found: &Move, position: &Position, state: &State, first_part: usize) -> Option<Choice<'static>> {
-    let group = (0..position.groups.len()).rfind(|group| position.offset(*group) < found.changes[0].heap)?;
-    let changes = found.changes.iter().map(|change| {
-        (change.heap - 1 - position.offset(group), change.to.iter().map(|part| part.0.clone()).collect())
-    });
-    let step = Step { take: found.take.0.clone(), changes: changes.collect() };
-    let number = |size: &UBig| Datum::Number(IBig::from(size.clone()));
-    let action = match &state.parts[first_part + group] {
-        Part::Heaps(_) => Action::Step(step),
-        Part::Program(instance, _) if instance.program().is_heap => {
-            let (heap, parts) = &step.changes[0];
-            let parts = if parts.is_empty() { &[UBig::ZERO][..] } else { parts };
-            Action::Leave(*heap, parts.iter().map(|size| vec![number(size)]).collect())
-        }
-        Part::Program(_, rows) => {
-            let after = step.apply(&position.groups[group].heaps);
-            let row = match rows[0].0[0] {
-                Datum::List(_) => vec![Datum::List(after.into_iter().map(IBig::from).collect())],
-                Datum::Number(_) => after.iter().map(number).collect(),
-            };
-            Action::Leave(0, vec![row])
-        }
-    };
-    Some(Choice(first_part + group, action))
 }

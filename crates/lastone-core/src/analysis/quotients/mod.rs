@@ -10,16 +10,16 @@ use dashu_int::UBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::{Error, Result};
 use lastone_base::natural::clamped;
+use lastone_lang::position::Heaps;
+use lastone_lang::rules::HeapGame;
+use lastone_lang::rules::{Moves, Turn};
 pub(super) use prover::QuotientProver;
 use strategy::ByQuotient;
 
 use super::Analysis;
-use super::plan::Plan;
-use super::shape::Shape;
-use crate::fact::{Games, Need, Strategy};
-use crate::game::{Game, Position};
-use crate::quotient::{self, Catalogue, Decider, Heaps, ValuePeriod, VisitOption};
-use crate::rules::{Moves, Turn};
+use super::decision::Basis;
+use crate::fact::{Games, Need, Strategy, Subject, games_of};
+use crate::quotient::{self, Catalogue, Decider, HeapMoves, ValuePeriod, VisitOption};
 
 /// A sum of different games with a larger heap is left to the search, which need not list all that play can reach.
 const LARGEST_LISTED: u64 = 1 << 22;
@@ -33,22 +33,20 @@ pub(super) struct QuotientWork {
 
 enum Numbering {
     /// All the games have the same moves.
-    BySize(Box<dyn Heaps>),
+    BySize(Box<dyn HeapMoves>),
     /// A heap is its size and the place of its game.
     Reached(Catalogue<(UBig, usize)>),
 }
 
 impl QuotientWork {
-    pub(super) fn of(games: &Games) -> Option<Arc<Mutex<Self>>> {
+    pub(super) fn of(games: &[HeapGame]) -> Option<Arc<Mutex<Self>>> {
         let suits = games.iter().any(|game| game.rules().misere)
-            && games
-                .iter()
-                .all(|game| game.require_one_line().is_ok() && Shape::of(game.rules()).has_independent_heaps());
-        suits.then(|| Arc::new(Mutex::new(Self { games: games.clone(), started: None })))
+            && games.iter().all(|game| game.kind().has_independent_heaps());
+        suits.then(|| Arc::new(Mutex::new(Self { games: games.into(), started: None })))
     }
 
     /// The moves, if all the games have the same.
-    fn common_moves(games: &Games) -> Option<&Moves> {
+    fn common_moves(games: &[HeapGame]) -> Option<&Moves> {
         let moves = &games[0].rules().main;
         games.iter().all(|game| game.rules().main == *moves).then_some(moves)
     }
@@ -71,9 +69,9 @@ impl QuotientWork {
     }
 
     /// Whether the player to move loses, or `None` if a plain search has the better chance.
-    fn loses(&mut self, position: &Position, budget: &Budget) -> Result<Option<bool>> {
+    fn loses(&mut self, position: &Heaps, budget: &Budget) -> Result<Option<bool>> {
         let games = self.games.clone();
-        let sizes = || position.groups.iter().flat_map(|group| &group.heaps);
+        let sizes = || position.groups.iter().flat_map(|group| group.heaps.iter());
         match self.start(budget) {
             (Numbering::BySize(heaps), decider) => {
                 if let Some(numbers) = sizes().map(|size| as_number(Some(size))).collect::<Option<Vec<usize>>>() {
@@ -87,7 +85,7 @@ impl QuotientWork {
             }
             _ if sizes().any(|size| clamped(size) > LARGEST_LISTED) => Ok(None),
             (Numbering::Reached(catalogue), decider) => {
-                let place = |game: &Game| games.iter().position(|other| other == game).unwrap_or(0);
+                let place = |game: &HeapGame| games.iter().position(|other| other == game).unwrap_or(0);
                 let names: Vec<(UBig, usize)> = (position.groups.iter())
                     .flat_map(|group| group.heaps.iter().map(|size| (size.clone(), place(&group.game))))
                     .collect();
@@ -112,48 +110,44 @@ fn as_number(size: Option<&UBig>) -> Option<usize> {
 }
 
 impl Analysis {
-    fn with_quotient_work<T>(&mut self, games: &Games, work: impl FnOnce(&mut QuotientWork) -> T) -> Option<T> {
-        let shared = self.of_sum(games).quotient_work.as_ref()?;
+    fn with_quotient_work<T>(&mut self, subject: &Subject, work: impl FnOnce(&mut QuotientWork) -> T) -> Option<T> {
+        let shared = self.of_subject(subject).quotient_work.as_ref()?;
         Some(work(&mut shared.lock().unwrap_or_else(PoisonError::into_inner)))
     }
 
-    /// A plan that rests on a quotient, if `position` has one that is of use.
-    pub(super) fn by_quotient(&mut self, position: &Position, need: &Need, budget: &Budget) -> Result<Option<Plan>> {
+    /// A basis that is a quotient, if `position` has one that is of use.
+    pub(super) fn by_quotient(&mut self, position: &Heaps, need: &Need, budget: &Budget) -> Result<Option<Basis>> {
         let decide = |work: &mut QuotientWork| {
             let is_decided = work.loses(position, budget)?.is_some();
             Ok::<_, Error>(is_decided.then(|| work.strategy(need.largest.as_ref())))
         };
-        let Some(strategy) = self.with_quotient_work(&need.games, decide).transpose()?.flatten() else {
+        let Some(strategy) = self.with_quotient_work(&need.subject, decide).transpose()?.flatten() else {
             return Ok(None);
         };
-        let Some(strategy) = strategy else { return Ok(Some(Plan::Quotient)) };
+        let Some(strategy) = strategy else {
+            let words = |work: &mut QuotientWork| work.start(budget).1.basis();
+            return Ok(self.with_quotient_work(&need.subject, words).map(Basis::Quotient));
+        };
         let is_final = strategy.quotient.cycle().is_some();
         let strategy: Arc<dyn Strategy> = Arc::new(strategy);
         if is_final {
-            self.of_sum(&need.games).strategies.push(Arc::clone(&strategy));
+            self.of_subject(&need.subject).strategies.push(Arc::clone(&strategy));
         }
-        Ok(Some(Plan::Strategy(strategy)))
+        Ok(Some(Basis::Strategy(strategy)))
     }
 
-    /// For a position that has [`Plan::Quotient`], or follows from one that has.
-    pub(super) fn loses_by_quotient(&mut self, position: &Position, budget: &Budget) -> Result<bool> {
+    /// For a position that has [`Basis::Quotient`], or follows from one that has.
+    pub(super) fn loses_by_quotient(&mut self, position: &Heaps, budget: &Budget) -> Result<bool> {
         let loses = self
-            .with_quotient_work(&Need::of(position).games, |work| work.loses(position, budget))
+            .with_quotient_work(&Subject::Heaps(games_of(position)), |work| work.loses(position, budget))
             .transpose()?
             .flatten();
         loses.ok_or_else(|| Error::undecided("undecided: the position lies outside its quotient"))
     }
 
     /// The last heap that the quotient of `game` has reached, if it was begun.
-    pub(crate) fn heaps_in_quotient(&mut self, game: &Game) -> Option<u64> {
+    pub(crate) fn heaps_in_quotient(&mut self, game: &HeapGame) -> Option<u64> {
         let last = |work: &mut QuotientWork| Some(work.started.as_ref()?.1.quotient().last_heap() as u64);
-        self.with_quotient_work(&[game.clone()].into(), last)?
-    }
-
-    /// What [`Plan::Quotient`] rests on, as a noun phrase.
-    pub(crate) fn quotient_basis(&mut self, position: &Position) -> Option<String> {
-        self.with_quotient_work(&Need::of(position).games, |work| {
-            work.started.as_ref().map(|(_, decider)| decider.basis())
-        })?
+        self.with_quotient_work(&game.into(), last)?
     }
 }

@@ -4,12 +4,11 @@ use dashu_int::{IBig, UBig};
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_base::natural::clamped;
+use lastone_lang::expr::Datum;
+use lastone_lang::position::{Part, Position};
+use lastone_lang::rules::Turn;
 
-use crate::expr::Datum;
-use crate::game::Group;
 use crate::quotient::{Catalogue, Decider, VisitOption};
-use crate::rules::Turn;
-use crate::state::{Part, State};
 
 /// The steps for listing the heaps that play can reach. They may be endless, while a search wins at the first move.
 const LISTING: u64 = 1 << 27;
@@ -26,13 +25,6 @@ pub(in crate::analysis) struct QuotientOfPrograms {
     work: Option<(Catalogue<Heap>, Decider)>,
 }
 
-fn games_of(state: &State) -> impl Iterator<Item = Part> {
-    state.parts.iter().map(|part| match part {
-        Part::Program(instance, _) => Part::Program(instance.clone(), Vec::new()),
-        Part::Heaps(group) => Part::Heaps(Group { game: group.game.clone(), heaps: Vec::new() }),
-    })
-}
-
 fn of_size(size: &UBig, game: usize) -> Heap {
     (vec![Datum::Number(size.clone().into())], game)
 }
@@ -46,22 +38,22 @@ fn one_by_one(rows: &[(Vec<Datum>, UBig)], game: usize) -> Result<Vec<Heap>> {
 }
 
 impl QuotientOfPrograms {
-    pub(in crate::analysis) fn new(state: &State, budget: &Budget) -> Self {
+    pub(in crate::analysis) fn new(state: &Position, budget: &Budget) -> Self {
         let has_independent_heaps = |part: &Part| match part {
             Part::Program(instance, _) => instance.program().is_heap,
             Part::Heaps(group) => group.game.rules().heaps_add(),
         };
         let work =
             state.parts.iter().all(has_independent_heaps).then(|| (Catalogue::new(budget), Decider::new(budget)));
-        Self { games: games_of(state).collect(), work }
+        Self { games: state.parts.iter().map(Part::emptied).collect(), work }
     }
 
-    pub(in crate::analysis) fn suits(&self, state: &State) -> bool {
-        games_of(state).eq(self.games.iter().cloned())
+    pub(in crate::analysis) fn suits(&self, state: &Position) -> bool {
+        state.parts.iter().map(Part::emptied).eq(self.games.iter().cloned())
     }
 
     /// Whether the player to move loses and what that rests on, unless play reaches too many heaps or goes in circles.
-    pub(in crate::analysis) fn loses(&mut self, state: &State, budget: &Budget) -> Result<Option<(bool, String)>> {
+    pub(in crate::analysis) fn loses(&mut self, state: &Position, budget: &Budget) -> Result<Option<(bool, String)>> {
         let Some((catalogue, decider)) = &mut self.work else { return Ok(None) };
         match numbers(state, catalogue, &mut budget.clone().with_effort(LISTING).meter()) {
             Ok(numbers) => Ok(Some((decider.loses(&numbers, catalogue, budget)?, decider.basis()))),
@@ -77,7 +69,7 @@ impl QuotientOfPrograms {
     }
 }
 
-fn numbers(state: &State, catalogue: &mut Catalogue<Heap>, meter: &mut Meter) -> Result<Vec<usize>> {
+fn numbers(state: &Position, catalogue: &mut Catalogue<Heap>, meter: &mut Meter) -> Result<Vec<usize>> {
     let mut heaps = Vec::new();
     for (game, part) in state.parts.iter().enumerate() {
         match part {
@@ -87,7 +79,7 @@ fn numbers(state: &State, catalogue: &mut Catalogue<Heap>, meter: &mut Meter) ->
     }
     let options_of = |(row, game): &Heap, meter: &mut Meter, visit: &mut VisitOption<Heap>| match &state.parts[*game] {
         Part::Program(instance, _) => {
-            let (program, scope) = (instance.game.tightened_program(), instance.scope(row, false));
+            let (program, scope) = (instance.tightened(), instance.scope(row, false));
             program
                 .each_play(&scope, &mut 0, meter, &mut |play, _| {
                     visit(&one_by_one(&play.rows(), *game)?).map(|()| true)

@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex};
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 use lastone_kernels::code::Code;
+use lastone_lang::rules::Moves;
 
 use super::{Numbering, QuotientWork, as_number};
 use crate::explain::Explanation;
 use crate::fact::{Aim, Fact, Need, Prover};
 use crate::quotient::{self, ValuePeriod};
-use crate::rules::Moves;
 
 /// The steps for a quotient that no theorem could finish, or that a report can do without.
 const BRIEFLY: u64 = 1 << 27;
@@ -56,12 +56,16 @@ fn steps_for(need: &Need, moves: &Moves) -> Option<u64> {
 }
 
 impl Prover for QuotientProver {
+    fn name(&self) -> &'static str {
+        "prover of misère quotients"
+    }
+
     fn prove(&mut self, need: &Need, budget: &Budget) -> Result<Option<Fact>> {
         // A position that holds the lock is growing the quotient itself.
         let Ok(mut work) = self.work.try_lock() else { return Ok(None) };
         let last = as_number(need.largest.as_ref());
         let is_proved = self.proved_to.is_some_and(|proved_to| last.unwrap_or(usize::MAX) <= proved_to);
-        let moves = QuotientWork::common_moves(&need.games).filter(|_| !is_proved);
+        let moves = QuotientWork::common_moves(need.games()).filter(|_| !is_proved);
         let Some(steps) = moves.and_then(|moves| steps_for(need, moves)) else { return Ok(None) };
         let (Numbering::BySize(heaps), decider) = work.start(budget) else { return Ok(None) };
         if let Err(error) = decider.grow(&**heaps, last, &budget.clone().with_effort(steps)) {
@@ -87,7 +91,7 @@ impl Prover for QuotientProver {
 
     fn annotate(&self, report: &mut Explanation) {
         let Ok(work) = self.work.try_lock() else { return };
-        let rules = report.rules.rules();
+        let rules = work.games[0].rules();
         let Some((_, decider)) = work.started.as_ref().filter(|_| rules.opening.is_none()) else { return };
         let quotient = decider.quotient();
         if quotient.last_heap() == 0 {

@@ -7,6 +7,7 @@ use lastone_base::error::{Error, Result};
 use lastone_base::natural::weight;
 use lastone_base::phrase::listed;
 use lastone_kernels::code::Code;
+use lastone_lang::rules::Turn;
 
 use super::as_number;
 use crate::analysis::finder::{Adding, Finder, Target};
@@ -16,7 +17,6 @@ use crate::explain::{Explanation, Pattern};
 use crate::fact::{Need, Strategy, Theorem, Wanted, Winning};
 use crate::pattern::{self, words};
 use crate::quotient::{Element, IDENTITY, Quotient, ValuePeriod};
-use crate::rules::Turn;
 
 /// The values of more heaps than this are not spelled out.
 const MOST_SHOWN: usize = 8;
@@ -173,7 +173,7 @@ impl Strategy for ByQuotient {
         let budget = lastone_base::budget::Budget::default();
         let Some((outcomes, losing)) = self.lone_heaps(&mut budget.meter()) else { return };
         // Where heaps never split, a report has said all that it can of lone heaps already.
-        if report.rules.rules().splits() {
+        if self.code.most_parts() > 1 {
             report.outcome = Some(Pattern::proved(outcomes));
             report.checked_to = Some((self.quotient.last_heap() as u64).into());
             report.strategy =

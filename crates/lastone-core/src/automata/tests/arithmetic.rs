@@ -1,6 +1,7 @@
 //! The automata of statements, against the evaluator.
 
 use itertools::Itertools;
+use lastone_lang::expr::{Expr, Scope, Var};
 
 use super::super::linear::Affine;
 use super::super::logic::Logic;
@@ -8,7 +9,6 @@ use super::super::members::Direction;
 use super::super::numeration::Numeration;
 use super::super::translate::Translator;
 use super::*;
-use crate::expr::{Expr, Scope, Var};
 
 fn condition(text: &str) -> Expr {
     let rules = rules(&format!("primes where {text}"));

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use lastone_lang::expr::{Datum, Scope, Var};
 
 use super::super::facts::{OfHeaps, OfPositions};
 use super::*;
 use crate::count::Census;
 use crate::count::tuples::Tuples;
-use crate::expr::{Datum, Scope, Var};
 use crate::fact::{HeapFact, Strategy, Wanted};
 use crate::values::Values;
 

@@ -9,10 +9,10 @@ use dashu_int::UBig;
 use foldhash::HashMap;
 use lastone_base::budget::Budget;
 use lastone_base::natural::{big, clamped};
+use lastone_lang::rules::{Rules, Turn};
 
 use super::{Relation, Solution};
-use crate::game::Game;
-use crate::rules::{Rules, Turn};
+use crate::Game;
 
 /// The same numbers on every run.
 struct Dice(u64);
@@ -31,11 +31,11 @@ impl Dice {
 }
 
 fn rules(text: &str) -> Rules {
-    text.parse::<Game>().unwrap_or_else(|error| panic!("{text}: {error}")).rules().clone()
+    lastone_lang::rules::parse::rules(text, &Budget::default()).unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
 fn relation(text: &str) -> Relation {
-    Relation::of_game(&text.parse().unwrap()).unwrap_or_else(|| panic!("{text}"))
+    Relation::of_game(&text.parse::<Game>().unwrap().0).unwrap_or_else(|| panic!("{text}"))
 }
 
 fn solved(text: &str) -> Solution {

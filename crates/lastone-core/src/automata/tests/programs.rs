@@ -1,17 +1,18 @@
 //! Programs, against the search.
 
 use itertools::Itertools;
+use lastone_lang::expr::Datum;
+use lastone_lang::program::Verdict;
+use lastone_lang::search::Explorer;
 
 use super::super::recruit_for_program;
 use super::*;
-use crate::expr::Datum;
-use crate::fact::{Aim, Fact, Need, StateFact, Wanted};
-use crate::program::{Explorer, Verdict};
-use crate::state::{Start, Value};
+use crate::Value;
+use crate::fact::{Aim, Fact, Need, StateFact, Subject, Wanted};
 
 fn fact(game: &Game, aim: Aim, effort: u64) -> Option<Box<dyn StateFact>> {
-    let need = Need::of_starts(game, game.heap_count().unwrap_or(1), None, aim);
-    match recruit_for_program(&need.games)?.prove(&need, &Budget::default().with_effort(effort)) {
+    let need = Need::of_starts(Subject::General(game.0.clone()), game.heap_count().unwrap_or(1), None, aim);
+    match recruit_for_program(&need.subject)?.prove(&need, &Budget::default().with_effort(effort)) {
         Ok(Some(Fact::States(fact))) => Some(fact),
         _ => None,
     }
@@ -20,7 +21,7 @@ fn fact(game: &Game, aim: Aim, effort: u64) -> Option<Box<dyn StateFact>> {
 /// Compares the starts up to `side`, and their first winning move. Returns whether anything was proved.
 fn compare(text: &str, side: i64, effort: u64) -> bool {
     let (game, budget) = (text.parse::<Game>().unwrap_or_else(|error| panic!("{text}: {error}")), Budget::default());
-    let (program, meter) = (game.program().unwrap(), &mut budget.meter());
+    let (program, meter) = (game.0.program().unwrap(), &mut budget.meter());
     let aim = if program.is_heap { Aim::GrundyValues } else { Aim::Outcomes };
     let Some(fact) = fact(&game, aim, effort) else { return false };
     let mut explorer = Explorer::new(program, Vec::new(), &budget).unwrap();
@@ -36,7 +37,7 @@ fn compare(text: &str, side: i64, effort: u64) -> bool {
             assert_eq!(fact.grundy(&state, meter), Ok(Some(explorer.grundy(&state, meter).unwrap().into())), "{text}");
         } else if index % 11 == 10 {
             let values = inputs.iter().flatten().map(|&it| (None, Value::Number(it.into()))).collect();
-            let Ok(Start::State(start)) = game.start_from(values, &budget) else { panic!("{text}") };
+            let start = game.start_from(values, &budget).unwrap();
             explorer.is_second_player = true;
             let afters = start
                 .moves(usize::MAX, &budget)

@@ -8,12 +8,13 @@ use dashu_int::UBig;
 use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
+use lastone_lang::ruleset::Ruleset;
+use lastone_lang::ruleset::Spelling;
 
 use super::acceptor::{Acceptor, Places};
 use super::small_states::{Successors, options};
 use super::{Claim, Sequence, refuted};
 use crate::automata::{AFTER, Affine, Alteration, ListedAutomaton, ListedFold, Logic, Relation};
-use crate::game::Game;
 
 const THEOREM: &str = "deciding with automata that play ends, and that just the other positions have a \
     move to an accepted one";
@@ -29,7 +30,7 @@ struct KernelCheck<'a> {
 
 /// Returns the name of the argument.
 pub(in crate::certificate) fn check(
-    game: &Game,
+    game: &Ruleset,
     claim: &Claim,
     listed: &ListedAutomaton,
     meter: &mut Meter,
@@ -68,18 +69,21 @@ pub(in crate::certificate) fn check(
 
 /// The game whose state the automaton reads, and its number of heaps.
 pub(in crate::certificate) fn relation_of(
-    game: &Game,
+    game: &Ruleset,
     of: Sequence,
     listed: &ListedAutomaton,
 ) -> Result<(Relation, usize)> {
-    let (rules, size) = (game.rules(), listed.reads.len());
-    let adds = game.program().map_or(rules.heaps_add(), |program| program.is_heap);
-    if of == Sequence::Grundy && (rules.misere || !adds) {
+    let size = listed.reads.len();
+    let adds = match game.spelling() {
+        Spelling::OneLine(game) => game.rules().heaps_add(),
+        Spelling::Program { written, .. } => written.is_heap,
+    };
+    if of == Sequence::Grundy && (game.is_misere() || !adds) {
         return Err(refuted("it is about Grundy values, and its rules have none for single heaps"));
     }
-    let candidates = (1..=size.min(8)).filter_map(|heaps| match game.program() {
-        Some(program) => Some((Relation::of_program(program)?, game.heap_count().unwrap_or(1))),
-        None => Some((Relation::of_rules(rules, heaps)?, heaps)),
+    let candidates = (1..=size.min(8)).filter_map(|heaps| match game.spelling() {
+        Spelling::Program { written, .. } => Some((Relation::of_program(written)?, game.heap_count().unwrap_or(1))),
+        Spelling::OneLine(game) => Some((Relation::of_rules(game.rules(), heaps)?, heaps)),
     });
     // A heap beside a nim heap loses just where that is its Grundy value.
     let mut candidates =

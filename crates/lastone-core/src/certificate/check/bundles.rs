@@ -3,12 +3,12 @@
 use dashu_int::UBig;
 use lastone_base::error::Result;
 use lastone_base::natural::{Natural, brief};
+use lastone_lang::rules::amounts::Amounts;
+use lastone_lang::rules::ranges::Ranges;
+use lastone_lang::rules::{Moves, Rules};
 
 use super::finite_amounts;
 use crate::certificate::{Claim, refuted};
-use crate::rules::amounts::Amounts;
-use crate::rules::ranges::Ranges;
-use crate::rules::{Moves, Rules};
 
 /// The rules and the claim counted in bundles. Either claim holds if the other does.
 ///

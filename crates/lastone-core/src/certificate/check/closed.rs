@@ -5,11 +5,11 @@ use lastone_base::budget::Meter;
 use lastone_base::error::Result;
 use lastone_base::natural::{Natural, big, small};
 use lastone_kernels::code::{Code, Digit};
+use lastone_lang::rules::amounts::{Amounts, Formula, Repetition, Term};
+use lastone_lang::rules::menu::Menu;
+use lastone_lang::rules::{Rules, Turn};
 
 use crate::certificate::{Claim, Sequence};
-use crate::rules::amounts::{Amounts, Formula, Repetition, Term};
-use crate::rules::menu::Menu;
-use crate::rules::{Rules, Turn};
 
 /// The name of the theorem that covers `rules`, and what it says of `of`.
 pub(in crate::certificate) fn closed_form(

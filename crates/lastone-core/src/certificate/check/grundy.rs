@@ -6,9 +6,9 @@ use lastone_base::budget::{Lease, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::clamped;
 use lastone_kernels::code::Code;
+use lastone_lang::rules::ranges::Ranges;
 
 use crate::certificate::refuted;
-use crate::rules::ranges::Ranges;
 
 /// Splits with a part up to this size are marked one by one. They reach nearly all the values that are reached.
 const SMALL_PART: usize = 1024;

@@ -17,13 +17,13 @@ use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_base::natural::{Natural, big, brief, clamped};
 use lastone_kernels::code::Code;
+use lastone_lang::expr::Var;
+use lastone_lang::rules::Rules;
+use lastone_lang::rules::amounts::Amounts;
+use lastone_lang::rules::ranges::Ranges;
 
 use super::format::{Evidence, LOSES};
 use super::{Claim, Sequence, refuted};
-use crate::rules::Rules;
-use crate::rules::amounts::Amounts;
-use crate::rules::expr::Var;
-use crate::rules::ranges::Ranges;
 
 const WINDOW: &str = "a repeated window";
 

@@ -5,13 +5,13 @@ use foldhash::HashMap;
 use lastone_base::budget::{Lease, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped};
+use lastone_lang::expr::Var;
+use lastone_lang::rules::menu::Menu;
+use lastone_lang::rules::{Rules, Turn};
 
 use super::wrong_outcome;
 use crate::certificate::format::LOSES;
 use crate::certificate::refuted;
-use crate::rules::expr::Var;
-use crate::rules::menu::Menu;
-use crate::rules::{Rules, Turn};
 
 /// Amounts that lead to one state of the turn.
 struct Takes {

@@ -6,11 +6,11 @@ use dashu_int::UBig;
 use lastone_base::budget::{Lease, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{Natural, big, clamped};
+use lastone_lang::rules::{Rules, Turn};
 
 use super::{Induction, check_repeat, prime_factors};
 use crate::certificate::format::{LOSES, ListedQuotient};
 use crate::certificate::{Claim, Sequence, refuted};
-use crate::rules::{Rules, Turn};
 
 pub(super) const THEOREM: &str = "the periodicity theorem for misère quotients";
 

@@ -7,12 +7,14 @@ use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
 use lastone_base::natural::{Natural, big};
+use lastone_lang::expr::Datum;
+use lastone_lang::position::Position;
+use lastone_lang::rules::Turn;
+use lastone_lang::ruleset::Ruleset;
+use lastone_lang::value::Value;
 
 use crate::automata::state_of;
-use crate::expr::Datum;
 use crate::game::Game;
-use crate::rules::Turn;
-use crate::state::{Start, State, Value};
 
 const STARTS: u64 = 32;
 /// So many states are visited, and one with more moves than this is passed over.
@@ -21,10 +23,10 @@ const STATES: usize = 128;
 /// For each state, those that its moves reach.
 pub(super) type Successors = BTreeMap<Vec<UBig>, BTreeSet<Vec<UBig>>>;
 
-pub(super) fn options(game: &Game, heaps: usize, meter: &mut Meter) -> Result<Successors> {
+pub(super) fn options(game: &Ruleset, heaps: usize, meter: &mut Meter) -> Result<Successors> {
     let side = (2..=STARTS).take_while(|side| side.pow(heaps as u32) <= STARTS).last().unwrap_or(2);
     let (starts, budget) = ((0..heaps).map(|_| (0..side).map(big)).multi_cartesian_product(), meter.budget());
-    let Some(program) = game.program() else {
+    if let Some(game) = game.one_line() {
         let rules = game.rules();
         let moves = |(heaps, turn): &(Vec<UBig>, Turn)| {
             let mut reached = Vec::new();
@@ -35,15 +37,16 @@ pub(super) fn options(game: &Game, heaps: usize, meter: &mut Meter) -> Result<Su
             Ok(reached)
         };
         return visit(starts.map(|it| (it, Turn::opening())), |(heaps, turn)| state_of(rules, heaps, turn), moves);
-    };
+    }
+    let uses_player = game.program().is_some_and(|program| program.uses_player());
     // A start value may be negative, and then those heaps have no start.
     let starts = starts.filter_map(|heaps| {
         let values = heaps.into_iter().map(|heap| (None, Value::Number(Natural(heap).into())));
-        if let Ok(Start::State(state)) = game.start_from(values.collect(), budget) { Some(state) } else { None }
+        Game(game.clone()).start_from(values.collect(), budget).ok()
     });
-    let numbers = |state: &State| {
+    let numbers = |state: &Position| {
         let row = state.lone_row().into_iter().flat_map(|(_, row)| row).flat_map(Datum::items);
-        let side = program.uses_player().then(|| u8::from(state.is_second_player).into());
+        let side = uses_player.then(|| u8::from(state.turn.is_second_player).into());
         row.filter_map(|number| number.as_ubig().cloned()).chain(side).collect()
     };
     visit(starts, numbers, |state| Ok(state.moves(STATES + 1, budget)?.iter().map(|it| it.after()).collect()))

@@ -4,10 +4,10 @@ use dashu_int::UBig;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
 use lastone_base::natural::{brief, bytes_outside, weight};
+use lastone_lang::rules::ranges::{Ranges, Run, merge};
 
 use super::{period_not_least, preperiod_not_least, prime_factors, wrong_outcome};
 use crate::certificate::{Claim, refuted};
-use crate::rules::ranges::{Ranges, Run, merge};
 
 /// `losing` must be all the losing heaps below `end`, which is one window past the first period.
 pub(super) fn check(

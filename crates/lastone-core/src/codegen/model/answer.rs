@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 use lastone_base::error::{Error, Result};
+use lastone_lang::program::{MoveRule, Variable};
 
 use super::moves::{Arrival, Parts};
 use super::table::Grid;
 use super::translate::{Translator, written};
 use super::{EntryKind, Model};
 use crate::codegen::{Draft, Returns};
-use crate::program::{MoveRule, Variable};
 
 /// What stands before the moves of a game with `gain` are weighed.
 pub(super) const NO_BEST_YET: &str = "let best = 0\nlet has_move = false";

@@ -4,13 +4,13 @@ use foldhash::HashMap;
 use lastone_base::advice::Setting;
 use lastone_base::error::{Error, Result, excerpt};
 use lastone_base::method::Method;
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op};
+use lastone_lang::program::MoveRule;
 
 use super::outline::Axis;
 use super::table::Grid;
 use super::{EntryKind, Model};
 use crate::codegen::Draft;
-use crate::expr::{Clause, Domain, Expr, Function, Name, Op};
-use crate::program::MoveRule;
 
 const PRACTICAL_BYTES: f64 = 1e9;
 /// The largest heap that leaves room in 63 bits for a step past it.

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use lastone_base::error::Result;
 use lastone_base::method::Method;
+use lastone_lang::expr::Expr;
 
 use super::Model;
 use super::translate::{Translator, written};
 use crate::codegen::{Draft, Returns};
-use crate::expr::Expr;
 
 const WINS_BY_FORMULA: &str = "wins_by_formula";
 const MOVE_BY_FORMULA: &str = "move_by_formula";

@@ -6,8 +6,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-
-use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role};
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role};
 
 /// The most inequalities that one proof chains, and the most that it tries.
 const DEEPEST: u32 = 7;

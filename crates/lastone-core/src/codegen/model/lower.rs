@@ -4,14 +4,14 @@ use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::{Error, Result};
 use lastone_base::natural::clamped;
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort, Var};
+use lastone_lang::program::{Assignment, MoveRule, Operation, Program, Variable};
+use lastone_lang::rules::{Coupling, Moves, Rules, Turn};
 
 use super::Model;
 use super::known::{Known, by, call, minus, plus};
 use super::outline::{Axis, Outline, top_of};
 use super::takes::{HEAP, Take, test};
-use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort, Var};
-use crate::program::{Assignment, MoveRule, Operation, Program, Variable};
-use crate::rules::{Coupling, Moves, Rules, Turn};
 use crate::score::End;
 
 pub(in crate::codegen) struct Lowering<'a> {

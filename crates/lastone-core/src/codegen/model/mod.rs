@@ -32,13 +32,13 @@ pub(super) use known::implies;
 use lastone_base::advice::Setting;
 use lastone_base::error::{Error, Result};
 use lastone_base::method::Method;
+use lastone_lang::expr::{Expr, Function, Name, Role, Sort};
+use lastone_lang::program::{MoveRule, Program, Verdict};
 use outline::{Axis, Outline};
 use translate::Prepared;
 pub(super) use translate::{Translator, written};
 
 use super::{Draft, Returns};
-use crate::expr::{Expr, Function, Name, Role, Sort};
-use crate::program::{MoveRule, Program, Verdict};
 
 /// A game as a program, and how the function takes its positions.
 #[derive(Clone, Default)]

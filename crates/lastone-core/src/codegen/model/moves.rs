@@ -1,11 +1,11 @@
 //! Writes the loops over the moves of a position.
 
 use itertools::Itertools;
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Op, Sort};
+use lastone_lang::program::{Assignment, MoveRule, Operation, Program};
 
 use super::known::{Known, minus, plus};
 use super::translate::{Translator, written};
-use crate::expr::{Clause, Domain, Expr, Function, Op, Sort};
-use crate::program::{Assignment, MoveRule, Operation, Program};
 
 /// One move, as pseudocode.
 pub(super) struct Arrival {

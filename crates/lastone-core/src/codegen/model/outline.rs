@@ -1,11 +1,11 @@
 //! What can be proved of all play at once: that it ends, and within which bounds its numbers stay.
 
 use itertools::Itertools;
+use lastone_lang::expr::{Expr, Function, Name, Op, Role, Sort};
+use lastone_lang::program::{MoveRule, Operation, Program};
 
 use super::known::{Known, call, minus, plus};
 use super::moves::{clipped, new_number};
-use crate::expr::{Expr, Function, Name, Op, Role, Sort};
-use crate::program::{MoveRule, Operation, Program};
 
 /// More variables than this make a table that is mostly empty.
 const MOST_AXES: usize = 3;

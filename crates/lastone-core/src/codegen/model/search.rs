@@ -1,13 +1,13 @@
 //! Writes a memoised search. It keeps a stack of its own, so that a long game cannot overflow the language's.
 
 use itertools::Itertools;
+use lastone_lang::expr::{Expr, Name};
+use lastone_lang::program::Verdict;
 
 use super::answer::Store;
 use super::translate::{Translator, declared, written};
 use super::{EntryKind, Model};
 use crate::codegen::Draft;
-use crate::expr::{Expr, Name};
-use crate::program::Verdict;
 
 impl Model {
     fn is_one_number(&self) -> bool {

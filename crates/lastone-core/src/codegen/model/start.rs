@@ -1,12 +1,12 @@
 //! Writes the parameters of the function that the user calls, and works out the start from them.
 
 use itertools::Itertools;
+use lastone_lang::expr::{Expr, Function, Name, Sort};
 
 use super::answer::Store;
 use super::outline::top_of;
 use super::translate::{Translator, declared, written};
 use super::{EntryKind, Model};
-use crate::expr::{Expr, Function, Name, Sort};
 
 impl Model {
     /// The name of a parameter that holds this variable for every heap.

@@ -2,6 +2,9 @@
 
 use itertools::Itertools;
 use lastone_base::error::Result;
+use lastone_lang::expr::family::Family;
+use lastone_lang::expr::{Clause, Domain, Expr, Name, Op, Role, Sort};
+use lastone_lang::program::Verdict;
 
 use super::answer::{NO_BEST_YET, Store};
 use super::known::by;
@@ -10,9 +13,6 @@ use super::moves::new_number;
 use super::outline::{Axis, top_of};
 use super::translate::{Prepared, Translator, declared, written};
 use super::{EntryKind, Model};
-use crate::expr::{Clause, Domain, Expr, Name, Op, Role, Sort};
-use crate::program::Verdict;
-use crate::rules::family::Family;
 
 #[derive(Clone)]
 pub(in crate::codegen) struct Grid {

@@ -5,13 +5,13 @@ use itertools::Itertools;
 use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped};
 use lastone_kernels::code::Digit;
+use lastone_lang::expr::family::Family;
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort, Var};
+use lastone_lang::rules::Moves;
+use lastone_lang::rules::amounts::{Formula, Term};
 
 use super::known::{by, call, minus};
 use super::lower::Lowering;
-use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort, Var};
-use crate::rules::Moves;
-use crate::rules::amounts::{Formula, Term};
-use crate::rules::family::Family;
 
 /// A move on the heap `n`, in the variables of one-line rules.
 #[derive(Clone)]

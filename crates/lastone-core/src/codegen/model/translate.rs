@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 
 use itertools::Itertools;
+use lastone_lang::expr::family::Family;
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Var};
 
 use super::known::{Known, call};
 use crate::codegen::Draft;
-use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Var};
-use crate::rules::family::Family;
 
 pub(in crate::codegen) struct Translator<'a> {
     pub code: &'a mut Draft,

@@ -4,11 +4,11 @@ use dashu_int::UBig;
 use lastone_base::budget::{Lease, Meter};
 use lastone_base::error::{Error, Result};
 use lastone_base::natural::{big, clamped};
+use lastone_lang::expr::{Scope, Var};
+use lastone_lang::rules::generate::counting;
+use lastone_lang::rules::vectors::Vector;
 
 use super::{Frame, bits_from, is_within, zero_bits};
-use crate::rules::expr::{Scope, Var};
-use crate::rules::generate::counting;
-use crate::rules::vectors::Vector;
 
 /// One vector at one `k`.
 struct Jump {

@@ -13,9 +13,9 @@ use dashu_int::UBig;
 use lastone_base::budget::{Budget, Lease};
 use lastone_base::error::Result;
 use lastone_base::natural::clamped;
+use lastone_lang::rules::vectors::Vector;
 
 pub(crate) use self::sweep::Sweep;
-use crate::rules::vectors::Vector;
 
 /// The losing positions in a box.
 pub(crate) struct Grid {

@@ -4,12 +4,12 @@ use dashu_int::{IBig, UBig};
 use lastone_base::budget::{Budget, Lease, Meter};
 use lastone_base::error::{Error, Result};
 use lastone_base::natural::clamped;
+use lastone_lang::expr::{Expr, Op, Var};
+use lastone_lang::rules::vectors::Vector;
 
 use super::jumps::Jumps;
 use super::line::GridLines;
 use super::{Frame, is_within};
-use crate::rules::expr::{Expr, Op, Var};
-use crate::rules::vectors::Vector;
 
 /// One pass over the positions up to a corner. It keeps only the marks for the rows ahead.
 pub(crate) struct Sweep {

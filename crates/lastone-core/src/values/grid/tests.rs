@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use lastone_base::natural::big;
+use lastone_lang::rules::parse;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::rules::parse;
 
 /// Takes `k * factor + constant` from each heap, for each `k` that `every` divides.
 #[derive(Clone, Debug)]

@@ -16,11 +16,11 @@ use lastone_base::error::Result;
 use lastone_kernels::bits::Bits;
 use lastone_kernels::isa::Isa;
 use lastone_kernels::shifts::Shifts;
+use lastone_lang::rules::amounts::{Amounts, Term};
+use lastone_lang::rules::ranges::Run;
 
 use self::sieve::Sieve;
 use super::fixed::AmountList;
-use crate::rules::amounts::{Amounts, Term};
-use crate::rules::ranges::Run;
 
 /// The heaps that the sieve takes at once.
 const STRETCH: u64 = 1 << 15;

@@ -4,8 +4,7 @@ use dashu_int::UBig;
 use lastone_base::budget::{Budget, Lease, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::{bytes_outside, weight};
-
-use crate::rules::ranges::{Ranges, Run};
+use lastone_lang::rules::ranges::{Ranges, Run};
 
 pub(crate) struct LosingRuns {
     amounts: Vec<Run>,

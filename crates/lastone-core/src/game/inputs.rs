@@ -1,0 +1,403 @@
+//! What a position must give, and which of the given values goes where.
+
+use std::collections::VecDeque;
+
+use dashu_int::{IBig, UBig};
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::input::{Commas, parse_heaps};
+use lastone_base::limits;
+use lastone_base::natural::Natural;
+use lastone_base::phrase::nearest;
+use lastone_base::phrase::{counted, listed};
+use lastone_lang::expr::{Datum, Name, Role, Sort};
+use lastone_lang::position::{Group, Instance, Part, Position};
+use lastone_lang::program::play::{Copies, abridged, held_as};
+use lastone_lang::program::{Program, Variable};
+use lastone_lang::rules::HeapGame;
+use lastone_lang::value::Value;
+use lastone_lang::value::text::{self, Written};
+use serde::Serialize;
+
+use super::Game;
+
+/// Something that a position gives, or may give.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Input {
+    /// Its name. The heaps of one-line rules are called `heaps`.
+    pub name: String,
+    /// What it holds.
+    pub kind: InputKind,
+    /// Whether it is a `given`, and so stays as it is.
+    pub is_given: bool,
+    /// Whether it has a start value. Only a value with its name overrules that.
+    pub has_start: bool,
+}
+
+/// What an [`Input`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum InputKind {
+    /// One number.
+    Number,
+    /// Numbers in order.
+    List,
+    /// Numbers in any order.
+    Bag,
+    /// One number for each heap.
+    Heaps,
+}
+
+type Named = Vec<(Option<String>, Written)>;
+
+impl Input {
+    fn of(name: &Name, is_of_a_heap: bool, has_start: bool) -> Self {
+        let kind = match name.sort {
+            Sort::Number if is_of_a_heap => InputKind::Heaps,
+            Sort::Number => InputKind::Number,
+            Sort::List => InputKind::List,
+            Sort::Bag => InputKind::Bag,
+        };
+        Self { name: name.text.to_string(), kind, is_given: matches!(name.role, Role::Given(_)), has_start }
+    }
+
+    /// The one of `inputs` that `name` means.
+    #[cfg(feature = "records")]
+    pub(crate) fn named<'a>(name: &str, inputs: &'a [Self]) -> Option<&'a Self> {
+        place_of(name, inputs).map(|index| &inputs[index])
+    }
+
+    /// Whether its value is one list, and not a number or a number for each heap.
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self.kind, InputKind::List | InputKind::Bag)
+    }
+
+    fn example(&self) -> String {
+        format!("{} = {}", self.name, if self.kind == InputKind::Number { "5" } else { "[3,4,5]" })
+    }
+}
+
+impl Game {
+    /// The `given`s without a value and the variables, in the order declared. Plain one-line rules have none.
+    pub fn inputs(&self) -> Vec<Input> {
+        let Some(program) = self.0.program() else {
+            let heaps = Input { name: "heaps".to_owned(), kind: InputKind::Heaps, is_given: false, has_start: false };
+            let givens = self.0.givens().iter().map(|given| Input::of(given, false, false));
+            return givens.chain(Some(heaps).filter(|_| !self.0.givens().is_empty())).collect();
+        };
+        let input = |role: &Role| match role {
+            Role::State(index) => {
+                Input::of(program.name_of(*role), program.is_heap, program.variables[*index].start.is_some())
+            }
+            _ => Input::of(program.name_of(*role), false, false),
+        };
+        program.declared.iter().map(input).collect()
+    }
+
+    /// The game with values for some of its `given`s, written as `m = 3, a = [1,2]`. An error's span is in `text`.
+    ///
+    /// ```
+    /// use lastone_core::{Budget, Game};
+    ///
+    /// let game: Game = "given m; take 1..m".parse()?;
+    /// assert_eq!(game.given("m = 3", &Budget::default())?, "nim-game".parse()?);
+    /// # Ok::<(), lastone_core::Error>(())
+    /// ```
+    pub fn given(&self, text: &str, budget: &Budget) -> Result<Self> {
+        let named = flattened(text::named(text, Commas::Auto, budget)?, &self.inputs());
+        let with_name = |(name, written): (Option<String>, Written)| {
+            let nameless =
+                || Error::input(format!("the value {} has no name", abridged(&written.value.clone().into_datum())));
+            Ok((name.ok_or_else(|| nameless().with_help("write `m = 3`, or `a = [1,2]`"))?, written))
+        };
+        self.with_written_givens(named.into_iter().map(with_name).collect::<Result<_>>()?, budget)
+    }
+
+    /// The game with these values for some of its `given`s.
+    pub fn with_givens(&self, values: Vec<(String, Value)>, budget: &Budget) -> Result<Self> {
+        self.with_written_givens(values.into_iter().map(|(name, value)| (name, value.into())).collect(), budget)
+    }
+
+    /// As [`with_givens`](Self::with_givens), where a value may have been a string.
+    pub fn with_written_givens(&self, values: Vec<(String, Written)>, budget: &Budget) -> Result<Self> {
+        let givens: Vec<Input> = self.inputs().into_iter().filter(|input| input.is_given).collect();
+        let mut placed = vec![None; givens.len()];
+        for (name, value) in values {
+            let Some(index) = place_of(&name, &givens) else {
+                let names = listed(givens.iter().map(|given| format!("`{}`", given.name)), "and");
+                let help = if givens.is_empty() {
+                    "it has none without a value".to_owned()
+                } else {
+                    format!("it has {names}")
+                };
+                return Err(Error::input(format!("the game has no `given` named `{}`", excerpt(&name))).with_help(help));
+            };
+            place(value, &givens[index], &mut placed[index])?;
+        }
+        self.0.bound(&placed, budget).map(Self)
+    }
+
+    /// The start of one-line rules on `heaps`. Fails if there are none, or not as many as the rules are written for.
+    ///
+    /// ```
+    /// use lastone_core::{Budget, Game};
+    ///
+    /// let position = "kayles".parse::<Game>()?.position([3, 6])?;
+    /// let knock = position.parse_move("2 from 2 leaving 1 3", &Budget::default())?;
+    /// assert_eq!(knock.to_string(), "take 2 from heap 2, leaving 1 and 3");
+    /// assert_eq!(knock.after().heaps(), [3, 1, 3].map(Into::into));
+    /// # Ok::<(), lastone_core::Error>(())
+    /// ```
+    pub fn position(&self, heaps: impl IntoIterator<Item = impl Into<Natural>>) -> Result<Position> {
+        let game = self.0.require_one_line()?;
+        let heaps: Vec<UBig> = heaps.into_iter().take(limits::HEAPS + 1).map(|heap| heap.into().0).collect();
+        require_heap_count(game, heaps.len())?;
+        Ok(Position::start(Part::Heaps(Group::new(game, heaps))))
+    }
+
+    /// Whether a position is nothing but heaps, with no [`inputs`](Self::inputs) by name.
+    pub fn takes_bare_heaps(&self) -> bool {
+        !self.is_program() && self.0.givens().is_empty()
+    }
+
+    /// Reads a position: heaps, or values by name, as in `m = 10, a = [5,3,1]`, or bare in the order declared.
+    ///
+    /// A last list takes all numbers that remain. An error's span is in `text`.
+    ///
+    /// ```
+    /// use lastone_core::{Budget, Commas, Game, Solver, Winner};
+    ///
+    /// let budget = Budget::default();
+    /// let game: Game = "given m; state n; move n -= k for k in 1..m".parse()?;
+    /// let position = game.start("m = 3, n = 8", Commas::Auto, &budget)?;
+    /// assert_eq!(Solver::default().winner(&position, &budget)?, Winner::Second);
+    /// # Ok::<(), lastone_core::Error>(())
+    /// ```
+    pub fn start(&self, text: &str, commas: Commas, budget: &Budget) -> Result<Position> {
+        self.start_and_warnings(text, commas, budget).map(|(position, _)| position)
+    }
+
+    /// As [`start`](Self::start), with sentences about numbers that may not be what was meant.
+    pub fn start_and_warnings(&self, text: &str, commas: Commas, budget: &Budget) -> Result<(Position, Vec<String>)> {
+        if self.takes_bare_heaps() {
+            let heaps = parse_heaps(text, commas, budget)?;
+            return Ok((self.position(heaps.numbers)?, heaps.warnings));
+        }
+        let values = flattened(text::named(text, commas, budget)?, &self.inputs());
+        Ok((self.start_from_written(values, budget)?, Vec::new()))
+    }
+
+    /// As [`start`](Self::start), from values with or without a name. A name that is not declared counts as none.
+    pub fn start_from(&self, values: Vec<(Option<String>, Value)>, budget: &Budget) -> Result<Position> {
+        self.start_from_written(values.into_iter().map(|(name, value)| (name, value.into())).collect(), budget)
+    }
+
+    /// As [`start_from`](Self::start_from), where a value may have been a string.
+    pub fn start_from_written(&self, mut values: Vec<(Option<String>, Written)>, budget: &Budget) -> Result<Position> {
+        self.0.require_a_meaning()?;
+        let mut inputs = self.inputs();
+        if inputs.is_empty() {
+            inputs.push(Input { name: "heaps".to_owned(), kind: InputKind::Heaps, is_given: false, has_start: false });
+        }
+        let is_player =
+            |(name, _): &mut (Option<String>, Written)| self.is_program() && name.as_deref() == Some("player");
+        let is_second_player = match values.extract_if(.., is_player).last().map(|(_, written)| written.value) {
+            Some(player) if ![1.into(), 2.into()].contains(&player) => return Err(Error::input("`player` is 1 or 2")),
+            player => player == Some(2.into()),
+        };
+        let (mut givens, mut variables) = (Vec::new(), Vec::new());
+        for (input, value) in inputs.iter().zip(assigned(values, &inputs)?) {
+            if input.is_given { givens.push(value) } else { variables.push(value) }
+        }
+        let Some(program) = self.0.program() else {
+            let heap = |size: &IBig| UBig::try_from(size.clone()).map(Natural).map_err(|_| negative_heap(size));
+            let heaps = variables.iter().flatten().flat_map(Datum::items).map(heap).collect::<Result<Vec<_>>>()?;
+            return Self(self.0.bound(&givens, budget)?).position(heaps);
+        };
+        let givens =
+            program.givens.iter().zip(givens.into_iter().flatten()).map(|(name, value)| held_as(name, value)).collect();
+        let instance = Instance { game: self.0.clone(), givens };
+        let rows = rows(program, &instance.givens, variables, budget)?;
+        let mut position = Position::start(Part::Program(instance, rows));
+        position.turn.is_second_player = is_second_player;
+        Ok(position)
+    }
+}
+
+fn require_heap_count(game: &HeapGame, heaps: usize) -> Result<()> {
+    if heaps > limits::HEAPS {
+        return Err(Error::limit(format!("the position has more than the limit of {} heaps", limits::HEAPS)));
+    }
+    let rules = || excerpt(&game.to_string());
+    match game.heap_count() {
+        _ if heaps == 0 => Err(Error::input(format!("no heap is given for `{}`", rules()))),
+        Some(count) if count != heaps => {
+            let cause = format!("`{}` is played on {count} heaps, not {heaps}", rules());
+            let is_a_list = game.rules().main.vectors().len() == 1 && heaps == 1;
+            let help =
+                if is_a_list { "for a list of amounts, leave out the round brackets" } else { "an empty heap is 0" };
+            Err(Error::input(cause).with_help(help))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn negative_heap(size: &IBig) -> Error {
+    Error::input(format!("`{}` is negative", excerpt(&size.to_string())))
+        .with_help("a heap is a whole number from 0 up")
+}
+
+/// The first state, or each heap.
+fn rows(program: &Program, givens: &[Datum], variables: Vec<Option<Datum>>, budget: &Budget) -> Result<Copies> {
+    let meter = &mut budget.meter();
+    if !program.is_heap {
+        return Ok(vec![(program.start(givens, variables, meter)?, UBig::ONE)]);
+    }
+    let heaps = count_heaps(program, &variables)?;
+    let mut lease = budget.lease();
+    lease.grow((heaps * (64 + variables.len() * size_of::<Datum>())) as u64)?;
+    let mut rows = Vec::with_capacity(heaps);
+    for heap in 0..heaps {
+        let own = |(variable, value): (&Variable, &Option<Datum>)| match value {
+            Some(Datum::List(entries)) if !variable.name.is_list() => Some(Datum::Number(entries[heap].clone())),
+            shared => shared.clone(),
+        };
+        meter.spend(64)?;
+        let row = program.start(givens, program.variables.iter().zip(&variables).map(own).collect(), meter)?;
+        lease.grow(row.iter().map(Datum::bytes).sum())?;
+        rows.push((row, UBig::ONE));
+    }
+    Ok(rows)
+}
+
+/// How many heaps the `values` of a `heap` program's variables stand for.
+fn count_heaps(program: &Program, values: &[Option<Datum>]) -> Result<usize> {
+    let lists = program.variables.iter().zip(values).filter_map(|(variable, value)| match value {
+        Some(Datum::List(items)) => Some((&variable.name, items.len())),
+        _ => None,
+    });
+    let mut lengths = lists.clone().filter(|(name, _)| !name.is_list()).map(|(_, len)| len);
+    let heaps = lengths.next().unwrap_or(1);
+    if let Some(other) = lengths.find(|other| *other != heaps) {
+        let error = Error::input(format!(
+            "one variable is given for {}, and another for {other}",
+            counted(heaps as u64, "heap")
+        ));
+        return Err(error.with_help("each number of a `heap` is given as a list, with one entry for every heap"));
+    }
+    match lists.filter(|_| heaps > 1).find(|(name, len)| name.is_list() && *len > 0) {
+        Some((name, _)) => Err(Error::input(format!("it is not clear which heap the list `{}` belongs to", name.text))
+            .with_help(
+                "give it a start value in the program, or give one heap at a time and add the others as further games",
+            )),
+        None => Ok(heaps),
+    }
+}
+
+/// The input of this name, or else of this name in other letter case.
+fn place_of(name: &str, inputs: &[Input]) -> Option<usize> {
+    let position = |test: &dyn Fn(&str) -> bool| inputs.iter().position(|input| test(&input.name));
+    position(&|other| other == name).or_else(|| position(&|other| other.eq_ignore_ascii_case(name)))
+}
+
+/// Gives each name one value: the first after it, or for a list the numbers after it. The others are bare.
+fn flattened(groups: Vec<(Option<&str>, Vec<Written>)>, inputs: &[Input]) -> Named {
+    let mut named = Vec::new();
+    for (name, values) in groups {
+        let mut values = VecDeque::from(values);
+        if name.and_then(|name| place_of(name, inputs)).is_some_and(|index| inputs[index].kind != InputKind::Number)
+            && values.len() > 1
+        {
+            gather(&mut values);
+        }
+        let mut name = name.map(str::to_owned);
+        named.extend(values.into_iter().map(|value| (name.take(), value)));
+    }
+    named
+}
+
+/// Makes one list of the numbers that come first.
+fn gather(values: &mut VecDeque<Written>) {
+    let len = values.iter().take_while(|written| written.value.as_number().is_some()).count();
+    if len > 0 {
+        // Among other numbers, a string of digits is a number too.
+        let digits = values[0].digits.take().filter(|_| len == 1);
+        let value = values.drain(..len).filter_map(|written| written.value.as_number().cloned()).collect();
+        values.push_front(Written { value, digits });
+    }
+}
+
+fn place(written: Written, input: &Input, slot: &mut Option<Datum>) -> Result<()> {
+    if let Some(digits) = written.digits.as_deref().filter(|_| input.is_list()) {
+        return Err(text::string_for_a_list(digits, &input.name));
+    }
+    let value = match (written.value.into_datum(), input.kind) {
+        _ if slot.is_some() => return Err(Error::input(format!("`{}` is given twice", input.name))),
+        (list @ Datum::List(_), InputKind::Number) => {
+            let error =
+                Error::input(format!("`{}` is a number, and is given the list {}", input.name, abridged(&list)));
+            return Err(error.with_help(format!("write `{}`", input.example())));
+        }
+        (Datum::Number(number), InputKind::List | InputKind::Bag) => Datum::List([number].into()),
+        (value, _) => value,
+    };
+    *slot = Some(value);
+    Ok(())
+}
+
+/// The value of each input. Only one with a start value may have none.
+fn assigned(values: Named, inputs: &[Input]) -> Result<Vec<Option<Datum>>> {
+    let (mut placed, mut bare, mut strangers) = (vec![None; inputs.len()], VecDeque::new(), Vec::new());
+    for (name, value) in values {
+        match name.as_ref().and_then(|name| place_of(name, inputs)) {
+            Some(index) => place(value, &inputs[index], &mut placed[index])?,
+            None => {
+                strangers.extend(name);
+                bare.push_back(value);
+            }
+        }
+    }
+    let open: Vec<usize> =
+        (0..inputs.len()).filter(|index| placed[*index].is_none() && !inputs[*index].has_start).collect();
+    let usage = || match inputs.iter().filter(|input| !input.has_start).map(Input::example).collect::<Vec<_>>() {
+        examples if examples.is_empty() => {
+            "the program starts by itself; to change a start value, give its name".to_owned()
+        }
+        examples => format!("a position is written as `{}`", examples.join(", ")),
+    };
+    // With one place left, a misspelt name can go nowhere else.
+    for stranger in strangers.iter().filter(|name| open.len() > 1 && name.len() > 3) {
+        if let Some((near, 0.7..)) = nearest(stranger, inputs.iter().map(|input| input.name.as_str())) {
+            return Err(Error::input(format!("no input is named `{}`", excerpt(stranger)))
+                .with_help(format!("did you mean `{near}`?")));
+        }
+    }
+    for (turn, &index) in open.iter().enumerate() {
+        let (input, later) = (&inputs[index], open.len() - turn - 1);
+        match (input.kind, bare.front().map(|written| &written.value)) {
+            (InputKind::Number, Some(Value::List(items))) if bare.len() == 1 && items.len() > later && later > 0 => {
+                bare = items.iter().map(|item| Value::Number(item.clone()).into()).collect();
+            }
+            (InputKind::Number, _) => {}
+            _ if later == 0 => gather(&mut bare),
+            (InputKind::Heaps, Some(Value::Number(number))) => bare[0].value = Value::List(vec![number.clone()]),
+            (_, Some(Value::Number(_))) => {
+                return Err(
+                    Error::input(format!("it is not clear where the list `{}` ends", input.name)).with_help(usage())
+                );
+            }
+            _ => {}
+        }
+        let missing = || Error::input(format!("the position gives no value for `{}`", input.name)).with_help(usage());
+        place(bare.pop_front().ok_or_else(missing)?, input, &mut placed[index])?;
+    }
+    match bare.pop_front() {
+        None => Ok(placed),
+        Some(extra) => {
+            Err(Error::input(format!("the position has a value too many: {}", abridged(&extra.value.into_datum())))
+                .with_help(usage()))
+        }
+    }
+}

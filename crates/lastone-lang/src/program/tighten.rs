@@ -1,0 +1,71 @@
+//! Narrows the `for`s of moves to the values that can give a move. The moves and their order stay as they are.
+
+use super::{Assignment, MoveRule, Operation, Program};
+use crate::expr::{Clause, Domain, Expr, Function, Name, Op};
+
+impl Program {
+    pub fn tightened(&self) -> Self {
+        let mut program = self.clone();
+        for rule in &mut program.moves {
+            for place in (0..rule.clauses.len()).rev() {
+                only_divisors(rule, place);
+                self.only_what_is_there(rule, place);
+            }
+        }
+        program
+    }
+
+    /// In `n -= k for k in 1..m`, no `k` above `n` is a move.
+    fn only_what_is_there(&self, rule: &mut MoveRule, place: usize) {
+        let Clause::For(name, Domain::Range(_, last)) = &mut rule.clauses[place] else { return };
+        for assignment in &rule.assignments {
+            let Assignment { variable, index: None, operation: Operation::Subtract, value } = assignment else {
+                continue;
+            };
+            let there = Expr::Name(self.variables[*variable].name.clone());
+            let is_alone = rule.assignments.iter().filter(|other| other.variable == *variable).count() == 1;
+            // A short range is quicker to run through than to cut.
+            let is_short = last.constant().is_some_and(|last| *last <= 8.into());
+            if is_alone && !is_short && !there.is_list() && *value == Expr::Name(name.clone()) && *last != there {
+                *last = Expr::binary(Op::Min, last.clone(), there);
+            }
+        }
+    }
+}
+
+/// The `x` of a condition that starts with `x % k == 0`.
+pub fn dividend<'a>(condition: &'a Expr, k: &Expr) -> Option<&'a Expr> {
+    let remainder = match condition {
+        Expr::Binary(Op::And, first, _) => return dividend(first, k),
+        Expr::Binary(Op::Equal, remainder, zero) | Expr::Binary(Op::Equal, zero, remainder)
+            if **zero == Expr::number(0) =>
+        {
+            remainder
+        }
+        Expr::Not(remainder) => remainder,
+        _ => return None,
+    };
+    match &**remainder {
+        Expr::Binary(Op::Rem, dividend, divisor) if **divisor == *k => Some(dividend),
+        _ => None,
+    }
+}
+
+/// `for k in 1..n if n % k == 0` need not try every `k`.
+fn only_divisors(rule: &mut MoveRule, place: usize) {
+    let [Clause::For(name, Domain::Range(first, last)), Clause::If(condition), ..] = &rule.clauses[place..] else {
+        return;
+    };
+    let k = Expr::Name(name.clone());
+    let Some(number @ Expr::Name(divided)) = dividend(condition, &k) else { return };
+    if first.constant().is_none_or(|first| *first < 1.into()) || !last.names(&|name: &Name| name == divided) {
+        return;
+    }
+    let range = Expr::Call(Function::Range, vec![first.clone(), last.clone()]);
+    let is_positive = Expr::binary(Op::Greater, number.clone(), Expr::number(0));
+    let divisors = Expr::Call(Function::Divisors, vec![number.clone()]);
+    let candidates = Expr::If(Box::new(is_positive), Box::new(divisors), Box::new(range.clone()));
+    let clauses =
+        [Clause::For(name.clone(), Domain::Items(candidates)), Clause::If(Expr::Call(Function::In, vec![k, range]))];
+    rule.clauses.splice(place..=place, clauses);
+}
