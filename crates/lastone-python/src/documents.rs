@@ -6,7 +6,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
 use crate::failure::{Failure, Outcome};
-use crate::input::{self, Keyword};
+use crate::input::Keyword;
+use crate::ints;
 use crate::job::Limits;
 use crate::results::{Object, ToPython, construct, instance, to_python};
 use crate::rules::Rules;
@@ -64,7 +65,7 @@ pub fn plot<'py>(
     limits: &Bound<'py, Limits>,
 ) -> Object<'py> {
     let (py, to) = (limits.py(), Keyword::of("to", to)?);
-    let width = width.map(|width| input::small("width", width)).transpose()?;
+    let width = width.map(|width| ints::small("width", width)).transpose()?;
     let (caption, svg, png) = limits.get().run(py, |job| {
         let options = PlotOptions::new(to.read(job)?).with_pairs(pairs);
         let options =

@@ -2,13 +2,11 @@
 
 use lastone_core::{Budget, Commas, Natural, Parsed, limits, parse_coins, parse_heaps};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyByteArray, PyBytes, PyFloat, PyFrozenSet, PyInt, PyMapping, PySet, PyString};
+use pyo3::types::{PyByteArray, PyBytes, PyFrozenSet, PyInt, PyMapping, PySet, PyString};
 
 use crate::failure::{Failure, Outcome};
+use crate::ints::as_int;
 use crate::job::{Job, Limits};
-
-/// From here on, a float may be a rounded integer.
-const EXACT_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// A heap or the value of a coin.
 pub trait Quantity: Sized {
@@ -160,12 +158,6 @@ impl<'a> Keyword<'a> {
     }
 }
 
-/// A keyword whose value fits in 64 bits.
-pub fn small(name: &str, value: &Bound<'_, PyAny>) -> PyResult<u64> {
-    let number = Keyword::of(name, value)?.read_now(value.py())?;
-    Ok(number.to_u64().ok_or_else(|| Failure::limit(format!("{name} is past the limit of 2^64-1")))?)
-}
-
 pub fn commas(choice: Option<&str>) -> Outcome<Commas> {
     match choice {
         None => Ok(Commas::Auto),
@@ -173,32 +165,6 @@ pub fn commas(choice: Option<&str>) -> Outcome<Commas> {
         Some("thousands") => Ok(Commas::Thousands),
         Some(_) => Err(Failure::input("commas has no such value", r#"give "heaps" or "thousands""#)),
     }
-}
-
-/// Whether `value` is Python's or NumPy's truth value, both of which pass for numbers.
-pub fn is_bool(value: &Bound<'_, PyAny>) -> bool {
-    value.is_instance_of::<PyBool>() || value.get_type().name().is_ok_and(|name| name == "bool" || name == "bool_")
-}
-
-pub fn as_int<'py>(name: &str, value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    let py = value.py();
-    if let Ok(float) = value.cast::<PyFloat>().map(PyFloatMethods::value) {
-        return if float.fract() != 0.0 {
-            Err(Failure::input(format!("{name} is {float:?}, which is not whole"), "give a whole number").into())
-        } else if float.abs() >= EXACT_FLOATS {
-            let help = r#"give an integer such as 10**18, or text such as "1e18""#;
-            Err(Failure::input(format!("{name} is the float {float:e}, which may have been rounded"), help).into())
-        } else {
-            Ok(PyInt::new(py, float as i64).into_any())
-        };
-    }
-    if !is_bool(value)
-        && let Ok(int) = py.import("operator")?.call_method1("index", (value,))
-    {
-        return Ok(int);
-    }
-    let cause = format!("{name} cannot be of type {}", value.get_type().name()?);
-    Err(Failure::input(cause, "give an integer, or text that holds one").into())
 }
 
 fn parsed<T: Quantity>(text: &str, commas: Commas, job: &mut Job) -> Outcome<Vec<T>> {

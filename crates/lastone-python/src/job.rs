@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::failure::{Failure, Outcome};
-use crate::input::{self, is_bool};
+use crate::ints::{self, is_bool};
 
 const SIGNALS_EVERY: Duration = Duration::from_millis(50);
 const STACK_BYTES: usize = 8 << 20;
@@ -86,8 +86,17 @@ impl Limits {
     }
 
     fn budget(&self) -> Budget {
-        let budget = self.timeout.into_iter().fold(Budget::default().with_memory(self.memory), Budget::with_timeout);
-        self.threads.into_iter().fold(budget, Budget::with_threads)
+        let mut budget = Budget::default().with_memory(self.memory);
+        if let Some(timeout) = self.timeout {
+            budget = budget.with_timeout(timeout);
+        }
+        if let Some(threads) = self.threads {
+            budget = budget.with_threads(threads);
+        }
+        if std::env::var_os("LASTONE_TRACE").is_some() {
+            budget = budget.with_trace(|line| eprintln!("trace: {line}"));
+        }
+        budget
     }
 }
 
@@ -104,7 +113,7 @@ fn bytes(value: &Bound<'_, PyAny>) -> PyResult<u64> {
     let help = r#"give a number of bytes, or a size such as "500M" or "8GiB""#;
     let size = match value.cast::<PyString>() {
         Ok(text) => text.to_string_lossy().parse::<bytesize::ByteSize>().map(|size| size.as_u64()),
-        Err(_) => Ok(input::small("memory", value)?),
+        Err(_) => Ok(ints::small("memory", value)?),
     };
     match size {
         Ok(size @ LEAST_MEMORY..) => Ok(size),
@@ -114,7 +123,7 @@ fn bytes(value: &Bound<'_, PyAny>) -> PyResult<u64> {
 }
 
 fn thread_count(value: &Bound<'_, PyAny>) -> PyResult<usize> {
-    match input::small("threads", value)? {
+    match ints::small("threads", value)? {
         count @ 1..=MOST_THREADS => Ok(count as usize),
         _ => Err(Failure::input(format!("threads is not from 1 to {MOST_THREADS}"), "for all, give None").into()),
     }

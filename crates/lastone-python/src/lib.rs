@@ -4,6 +4,7 @@
 mod documents;
 mod failure;
 mod input;
+mod ints;
 mod job;
 mod programs;
 mod results;

@@ -8,6 +8,7 @@ use pyo3::types::{PyBytes, PyDict, PyInt, PyString};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, Numbers};
+use crate::ints;
 use crate::job::Job;
 use crate::results::{ToPython, instance, to_python};
 
@@ -75,7 +76,7 @@ fn integer(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Integer> {
         let text = text.to_string_lossy();
         return Ok(text.parse().map_err(|error| Failure::in_text(error, &text))?);
     }
-    let int = if value.is_exact_instance_of::<PyInt>() { value.clone() } else { input::as_int(name, value)? };
+    let int = if value.is_exact_instance_of::<PyInt>() { value.clone() } else { ints::as_int(name, value)? };
     if let Ok(small) = int.extract::<i64>() {
         return Ok(small.into());
     }

@@ -6,6 +6,7 @@ use pyo3::types::PyString;
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, Keyword, Number, Numbers};
+use crate::ints;
 use crate::job::Limits;
 use crate::programs::{Argument, Arguments};
 use crate::results::{Object, ToPython};
@@ -94,7 +95,7 @@ impl Rules {
     ) -> Object<'py> {
         let mut options = SolveOptions::default().with_method(method.parse().map_err(Failure::from)?).with_replies();
         if let Some(limit) = limit {
-            options = options.with_moves(input::small("limit", limit)?.try_into().unwrap_or(usize::MAX));
+            options = options.with_moves(ints::small("limit", limit)?.try_into().unwrap_or(usize::MAX));
         }
         let options = if conjecture { options.with_conjecture() } else { options };
         let options = if length { options.with_length() } else { options };
@@ -157,7 +158,7 @@ impl Rules {
         limits: &Bound<'py, Limits>,
     ) -> Object<'py> {
         let (from, to) = (Keyword::of("from_", from_)?, Keyword::of("to", to)?);
-        let heaps = heaps.map(|heaps| input::small("heaps", heaps)).transpose()?;
+        let heaps = heaps.map(|heaps| ints::small("heaps", heaps)).transpose()?;
         let (modulus, total) = (Keyword::if_given("mod", modulus)?, Keyword::if_given("total", total)?);
         let count = limits.get().run(limits.py(), |job| {
             let range = CountOptions::new(to.read(job)?).with_from(from.read(job)?);
@@ -185,7 +186,7 @@ impl Rules {
     ) -> Object<'py> {
         let (end, commas) = (end.parse::<End>().map_err(Failure::from)?, input::commas(commas)?);
         let values = values.map(Numbers::<i128>::of).transpose()?;
-        let stones = stones.map(|stones| input::small("stones", stones)).transpose()?;
+        let stones = stones.map(|stones| ints::small("stones", stones)).transpose()?;
         let memory = limits.get().memory;
         let score = limits.get().run(limits.py(), |job| {
             let coins = match (values, stones) {

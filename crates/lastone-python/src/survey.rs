@@ -4,7 +4,8 @@ use lastone_core::{Error, ErrorKind, Shard, SurveyRecords};
 use pyo3::prelude::*;
 
 use crate::failure::Failure;
-use crate::input::{self, Keyword};
+use crate::input::Keyword;
+use crate::ints;
 use crate::job::Limits;
 use crate::results::{Object, ToPython};
 use crate::rules::Rules;
@@ -24,7 +25,7 @@ impl Survey {
         effort: Option<&Bound<'_, PyAny>>,
         misere: bool,
     ) -> PyResult<Self> {
-        let small = |name, value: Option<_>| value.map(|value| input::small(name, value)).transpose();
+        let small = |name, value: Option<_>| value.map(|value| ints::small(name, value)).transpose();
         let family = (games, small("largest", largest)?, small("size", size)?, small("octal_digits", octal_digits)?);
         let mut survey = match family {
             (Some(games), None, None, None) => {
