@@ -4,6 +4,7 @@
 
 pub mod advice;
 pub mod budget;
+pub mod efforts;
 pub mod error;
 pub mod input;
 pub mod limits;

@@ -22,35 +22,27 @@
 #![warn(missing_docs)]
 
 mod analysis;
-mod automata;
 #[cfg(feature = "certificates")]
 mod certificate;
 mod classic;
-mod codegen;
+mod code;
 mod count;
 mod explain;
-mod fact;
-mod formulas;
 mod game;
-mod pattern;
-mod quotient;
 #[cfg(feature = "records")]
 pub mod records;
 mod score;
 mod solve;
 mod survey;
 mod table;
-mod theorems;
-mod values;
 
-pub use automata::{Arrow, Diagram};
+pub use analysis::rows::Rows;
 #[cfg(feature = "certificates")]
-pub use certificate::{Claim, Sequence, Verified, verify_certificate};
+pub use certificate::{Verified, verify_certificate};
 pub use classic::{can_win_nim, first_will_win};
-pub use codegen::{CodeOptions, Language, Listing, Returns};
+pub use code::Listing;
 pub use count::{Count, CountOptions};
-pub use explain::{ExplainOptions, Explainer, Explanation, Pattern, RareHeaps, Record, Status};
-pub use formulas::{Checked, LosingPositions, Observation};
+pub use explain::{ExplainOptions, Explainer, Explanation, LosingPositions, Pattern, RareHeaps, Record};
 pub use game::{Game, Input, InputKind};
 pub use lastone_base::advice::{Setting, Shortage};
 pub use lastone_base::budget::{Budget, Progress};
@@ -59,13 +51,20 @@ pub use lastone_base::input::{Commas, Layout, Parsed, parse_coins, parse_heaps};
 pub use lastone_base::limits;
 pub use lastone_base::method::Method;
 pub use lastone_base::natural::Natural;
+#[cfg(feature = "certificates")]
+pub use lastone_check::claim::{Claim, Sequence};
+pub use lastone_codegen::{CodeOptions, Language, Returns};
 pub use lastone_lang::position::{Change, Move, Position, Taking, Winner};
+pub use lastone_lang::rules::coins::End;
 pub use lastone_lang::rules::names::{NamedGame, named_games};
 pub use lastone_lang::ruleset::Convention;
 pub use lastone_lang::shelf::{ShelfGame, shelf};
 pub use lastone_lang::value::{Bindings, Integer, Value, Written};
-pub use quotient::{Genus, MisereQuotient, Presentation, QuotientStatus, QuotientSummary};
-pub use score::{End, Pick, Score};
+pub use lastone_prove::automata::{Arrow, Diagram};
+pub use lastone_prove::fact::Status;
+pub use lastone_prove::formulas::{Checked, Observation};
+pub use lastone_prove::quotient::{Genus, MisereQuotient, Presentation, QuotientStatus, QuotientSummary};
+pub use score::{Pick, Score};
 pub use solve::{AllMoves, Answer, GroupOfHeaps, Judgement, Reply, SolveOptions, Solver};
 pub use survey::{Finding, Longest, Shard, Survey, SurveyRecords};
-pub use table::{Rows, Summary, Table, TableOptions};
+pub use table::{Summary, Table, TableOptions};

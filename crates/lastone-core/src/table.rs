@@ -1,28 +1,18 @@
 //! The outcomes and Grundy values of a range of single heaps, streamed or summed up.
 
-use dashu_int::UBig;
-use lastone_base::advice::Setting;
 use lastone_base::budget::Budget;
-use lastone_base::error::{Error, Result, excerpt};
-use lastone_base::natural::{Natural, big, brief, clamped, small, weight};
-use lastone_lang::position::Heaps;
-use lastone_lang::program::Verdict;
-use lastone_lang::rules::Turn;
-use lastone_lang::rules::generate::counting;
-use lastone_lang::ruleset::Ruleset;
+use lastone_base::error::Result;
+use lastone_base::natural::Natural;
+use lastone_prove::fact::Status;
+use lastone_prove::formulas::Observation;
+use lastone_prove::quotient::Genera;
 use serde::Serialize;
 
 use crate::analysis::Analysis;
-use crate::analysis::heaps::Stretch;
 use crate::analysis::ranges::Ranged;
-use crate::count::Census;
-use crate::count::tuples::Tuples;
-use crate::explain::{ExplainOptions, Explanation, Status};
-use crate::fact::{Aim, Need};
-use crate::formulas::{Attempt, Observation, Supposition, or_conjectured};
+use crate::analysis::rows::{RowCursor, Rows, require_single_heaps};
+use crate::explain::{ExplainOptions, Explanation};
 use crate::game::Game;
-use crate::quotient::{Genera, Genus};
-use crate::values::Band;
 
 /// Which heaps a table has, and what it says of them.
 #[derive(Clone, Debug)]
@@ -77,30 +67,6 @@ impl TableOptions {
         self.with_genus = true;
         self
     }
-
-    pub(crate) fn cursor(&self, game: &Ranged) -> Result<RowCursor> {
-        require_single_heaps(&game.ruleset())?;
-        let Self { from: Natural(from), to: Natural(to), .. } = self.clone();
-        if from > to {
-            return Err(Error::input(format!(
-                "the table would run backwards, from {} to {}",
-                brief(&from),
-                brief(&to)
-            )));
-        }
-        let has_grundy = game.has_heaps_that_add() && !self.outcomes_only;
-        Ok(RowCursor { game: game.clone(), next: from, to, has_grundy, block: 1 << 8 })
-    }
-}
-
-fn require_single_heaps(game: &Ruleset) -> Result<()> {
-    let is_coupled = game.one_line().is_some_and(|game| game.rules().is_coupled());
-    if is_coupled || game.heap_count().is_some_and(|heaps| heaps > 1) {
-        let cause =
-            format!("`{}` moves on several heaps at once, and a table is of single heaps", excerpt(&game.to_string()));
-        return Err(Error::unsupported(cause).with_help("solve a position, or plot two heaps"));
-    }
-    Ok(())
 }
 
 /// A table that is computed as it is read.
@@ -120,34 +86,6 @@ pub struct Table {
     cursor: RowCursor,
     analysis: Analysis,
     genera: Option<Genera>,
-    /// What the analysis takes for granted without a proof.
-    observation: Option<Observation>,
-}
-
-/// The rows of a table that were not read yet.
-pub(crate) struct RowCursor {
-    game: Ranged,
-    next: UBig,
-    to: UBig,
-    has_grundy: bool,
-    /// How many rows the next block has. It starts small, so that slow games show their first rows soon.
-    block: u64,
-}
-
-/// Consecutive rows of a table.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Rows {
-    /// The heap of the first row.
-    pub first: Natural,
-    /// For each heap, whether the player to move loses.
-    pub losing: Vec<bool>,
-    /// The indices of the heaps that tie, rising. Only a program has any.
-    pub ties: Vec<usize>,
-    /// For each heap its Grundy value, if the table [has them](Table::has_grundy).
-    pub grundy: Option<Vec<Natural>>,
-    /// For each heap its genus, if that was [asked for](TableOptions::with_genus).
-    pub genus: Option<Vec<Genus>>,
 }
 
 /// The totals of a table. Those of the Grundy values are `None` if it has none.
@@ -164,28 +102,19 @@ pub struct Summary {
     pub last: Option<Natural>,
 }
 
-impl Rows {
-    /// The heap of the row at `index`.
-    #[inline]
-    pub fn heap(&self, index: usize) -> Natural {
-        Natural(&self.first.0 + index)
-    }
-}
-
 impl Game {
     /// Starts a table of single heaps. Time grows with the last heap, unless a closed form or a period is found.
     pub fn table(&self, options: &TableOptions, budget: &Budget) -> Result<Table> {
         let game = Ranged::of_single_heaps(&self.0, budget)?;
         // The rules that a program is may allow any number of heaps, where the program has two.
         require_single_heaps(&self.0)?;
-        let cursor = options.cursor(&game)?;
+        let cursor = RowCursor::new(&game, options.from.0.clone(), options.to.0.clone(), !options.outcomes_only)?;
         let mut genera = None;
         if options.with_genus {
             genera = Some(Genera::of(game.ruleset().require_one_line()?.rules(), budget)?);
         }
-        let (analysis, observation) =
-            if options.conjecture { cursor.reaching_the_end(budget)? } else { (Analysis::default(), None) };
-        Ok(Table { cursor, analysis, genera, observation })
+        let analysis = if options.conjecture { cursor.reaching_the_end(budget)? } else { Analysis::default() };
+        Ok(Table { cursor, analysis, genera })
     }
 
     /// Fails unless a position is made of heaps, whose sizes a table or a plot can run through.
@@ -207,12 +136,12 @@ impl Table {
 
     /// The conjecture, if the rows rest on one.
     pub fn observation(&self) -> Option<&Observation> {
-        self.observation.as_ref()
+        self.analysis.observation()
     }
 
     /// The next rows, or `None` after the last.
     pub fn next_rows(&mut self, budget: &Budget) -> Result<Option<Rows>> {
-        let Self { cursor, analysis, genera, .. } = self;
+        let Self { cursor, analysis, genera } = self;
         let Some(genera) = genera.as_mut().filter(|_| cursor.next <= cursor.to) else {
             return cursor.next_rows(analysis, budget);
         };
@@ -237,196 +166,24 @@ impl Table {
     /// # Ok::<(), lastone_core::Error>(())
     /// ```
     pub fn skip_winning(&mut self, budget: &Budget) -> Result<()> {
-        let RowCursor { game, next, to, block, .. } = &mut self.cursor;
-        if let Some(game) = game.heaps()
-            && let Some(losing) = self.analysis.next_losing(game, next, to, &mut budget.meter())?
-        {
-            // Where losing heaps lie far apart, a long block would hold only one.
-            if losing > &*next + *block {
-                *block = 1 << 8;
-            }
-            *next = losing;
-        }
-        Ok(())
+        self.cursor.skip_winning(&mut self.analysis, budget)
     }
 
     /// The totals of the rows that were not read yet. With a period or a closed form, any range takes no time.
     pub fn summary(mut self, budget: &Budget) -> Result<Summary> {
-        let (Self { cursor, analysis, .. }, mut totals) = (&mut self, Totals::default());
-        if cursor.game.heaps().is_none() && cursor.has_grundy {
-            while let Some(rows) = cursor.next_rows(analysis, budget)? {
-                rows.grundy.into_iter().flatten().for_each(|value| totals.add_next(value));
-            }
-        } else if !cursor.has_grundy && cursor.next <= cursor.to {
-            let tuples = Tuples { heaps: 1, unordered: false, modulus: None };
-            let census = Census { tuples, from: &cursor.next, to: &cursor.to, total: None, wants_sum: false };
-            totals.losing = tuples.reduced(analysis.tally_with_ties(&cursor.game, &census, budget)?.0.count);
-        } else {
-            analysis.racing(&cursor.need(), budget, |analysis, budget| cursor.add_up(&mut totals, analysis, budget))?;
-        }
+        let totals = self.cursor.totals(&mut self.analysis, budget)?;
         let [max, sum, last] =
-            [totals.max, totals.sum, totals.last].map(|total| cursor.has_grundy.then_some(Natural(total)));
+            [totals.max, totals.sum, totals.last].map(|total| self.cursor.has_grundy.then_some(Natural(total)));
         Ok(Summary { losing_count: Natural(totals.losing), max, sum, last })
     }
 
     /// As [`Game::explain`], going on from what the table has computed and proved.
     pub fn explain(&mut self, options: &ExplainOptions, budget: &Budget) -> Result<Explanation> {
         let game = Game(self.cursor.game.ruleset());
-        match self.observation {
+        match self.observation() {
             Some(_) => game.explain(options, budget),
             None => self.analysis.explain(&game, options, budget),
         }
-    }
-}
-
-impl RowCursor {
-    /// An analysis that has the last row, if need be by a conjecture.
-    fn reaching_the_end(&self, budget: &Budget) -> Result<(Analysis, Option<Observation>)> {
-        or_conjectured(false, budget, |attempt, budget| {
-            let (mut analysis, mut observation) = (Analysis::default(), None);
-            if attempt != Attempt::Exact {
-                let last = std::slice::from_ref(&self.to);
-                let supposition = Supposition::of(&self.need(), &self.game.ruleset(), last, self.has_grundy, budget)?;
-                (analysis, observation) = (supposition.analysis, Some(supposition.observation));
-            }
-            let mut end = Self { game: self.game.clone(), next: self.to.clone(), to: self.to.clone(), ..*self };
-            end.next_rows(&mut analysis, budget).map(|_| (analysis, observation))
-        })
-    }
-
-    fn need(&self) -> Need {
-        Need::of_starts(&self.game, 1, Some(&self.to), if self.has_grundy { Aim::GrundyValues } else { Aim::Outcomes })
-    }
-
-    pub(crate) fn next_rows(&mut self, analysis: &mut Analysis, budget: &Budget) -> Result<Option<Rows>> {
-        if self.next > self.to {
-            return Ok(None);
-        }
-        budget.report("heaps", clamped(&self.next), small(&self.to))?;
-        let len = self.next_block((1 << 18) / weight(&self.to) + 1);
-        let last = (&self.next + (len - 1)).min(self.to.clone());
-        let stretch = Stretch::of(&self.next, &last, &self.to);
-        let rows = analysis.racing(&self.need(), budget, |analysis, budget| self.rows(&stretch, analysis, budget))?;
-        self.next += rows.losing.len();
-        Ok(Some(rows))
-    }
-
-    /// The rows of `stretch`, or only the first of them where each is a question of its own.
-    fn rows_one_by_one(&self, stretch: &Stretch, analysis: &mut Analysis, budget: &Budget) -> Result<Rows> {
-        let (first, grundy) = (Natural(stretch.low.clone()), self.has_grundy.then(Vec::new));
-        let mut rows = Rows { first, losing: Vec::new(), ties: Vec::new(), grundy, genus: None };
-        for heap in counting(stretch.low.clone(), stretch.high.clone()) {
-            let worth = match analysis.decide_start(&self.game, std::slice::from_ref(&heap), budget) {
-                Ok(worth) if worth.grundy.is_some() || !self.has_grundy => worth,
-                _ if !rows.losing.is_empty() => break,
-                worth => {
-                    let cause = format!("heap {} can be played for ever, so it has no Grundy value", brief(&heap));
-                    return worth
-                        .and(Err(Error::unsupported(cause).with_remedy("{} lists the outcomes", [Setting::Losing])));
-                }
-            };
-            rows.ties.extend((worth.verdict == Verdict::Tie).then_some(rows.losing.len()));
-            rows.losing.push(worth.verdict == Verdict::Lose);
-            rows.grundy.iter_mut().for_each(|values| values.extend(worth.grundy.clone().map(Natural)));
-        }
-        Ok(rows)
-    }
-
-    fn rows(&self, stretch: &Stretch, analysis: &mut Analysis, budget: &Budget) -> Result<Rows> {
-        let Some(game) = self.game.heaps() else { return self.rows_one_by_one(stretch, analysis, budget) };
-        let (len, meter) = (clamped(&(&stretch.high - &stretch.low)) as usize + 1, &mut budget.meter());
-        let (mut losing, mut grundy) =
-            (Vec::with_capacity(len), Vec::with_capacity(if self.has_grundy { len } else { 0 }));
-        let mut heap = stretch.low.clone();
-        if let Some(known) = analysis.lone_heaps(game, stretch, self.has_grundy, budget)? {
-            let (lost, values) = (known.losing_value(game.rules().misere), known.values());
-            for _ in 0..len {
-                let value = values.value(&heap, meter)?;
-                losing.push(value == lost);
-                grundy.extend(self.has_grundy.then_some(Natural(value)));
-                heap += 1u8;
-            }
-        }
-        if let Some(strategy) = analysis.strategies(&self.need()).next() {
-            while losing.len() < len {
-                losing.push(!strategy.first_wins(std::slice::from_ref(&heap), &Turn::opening(), meter)?);
-                heap += 1u8;
-            }
-        }
-        // Once there is a row to show, the others get only a moment between them.
-        let moment = budget.clone().with_effort(1 << 24);
-        while losing.len() < len {
-            let position = Heaps::start(game, vec![heap.clone()]);
-            match analysis.wins(position, if losing.is_empty() { budget } else { &moment }) {
-                Ok(wins) => losing.push(!wins),
-                Err(error) if losing.is_empty() => return Err(error),
-                Err(_) => break,
-            }
-            heap += 1u8;
-        }
-        Ok(Rows {
-            first: Natural(stretch.low.clone()),
-            losing,
-            ties: Vec::new(),
-            grundy: self.has_grundy.then_some(grundy),
-            genus: None,
-        })
-    }
-
-    /// Adds the remaining Grundy values to `totals`, without making rows of them where that can be done.
-    fn add_up(&mut self, totals: &mut Totals, analysis: &mut Analysis, budget: &Budget) -> Result<()> {
-        let meter = &mut budget.meter();
-        while self.next <= self.to {
-            let len = self.next_block(1 << 20);
-            let mut stretch = Stretch::at_least(&self.next, len, &self.to);
-            let Some(game) = self.game.heaps() else { break };
-            let Some(known) = analysis.lone_heaps(game, &stretch, true, budget)? else { break };
-            known.widen(&mut stretch);
-            let (Stretch { low, high, .. }, values) = (&stretch, known.values());
-            if let Some(bands) = values.histogram(low, high, meter)? {
-                (totals.last, self.next) = (values.value(high, meter)?, high + 1u8);
-                bands.into_iter().for_each(|band| totals.add(band));
-            } else if high - low < big(1 << 40) {
-                let values = self.next_rows(analysis, budget)?.and_then(|rows| rows.grundy);
-                values.into_iter().flatten().for_each(|value| totals.add_next(value));
-            } else {
-                let cause =
-                    "undecided: lastone knows no theorem for these totals, and the range is too long to go through";
-                return Err(
-                    Error::undecided(cause).with_remedy("{} may still count the losing heaps", [Setting::Losing])
-                );
-            }
-        }
-        Ok(())
-    }
-
-    /// How many heaps the next block has, which is at most `most`.
-    fn next_block(&mut self, most: u64) -> u64 {
-        let len = self.block.min(most);
-        self.block = (self.block + self.block / 4 + 1).min(1 << 20);
-        len
-    }
-}
-
-#[derive(Default)]
-struct Totals {
-    losing: UBig,
-    max: UBig,
-    sum: UBig,
-    last: UBig,
-}
-
-impl Totals {
-    fn add_next(&mut self, Natural(value): Natural) {
-        self.add(Band::single(value.clone(), UBig::ONE));
-        self.last = value;
-    }
-
-    fn add(&mut self, Band { first, step, len, count }: Band) {
-        self.losing += &count * u8::from(first.is_zero());
-        let top = &first + step * (&len - 1u8);
-        self.sum += (first + &top) * len * count / 2u8;
-        self.max = top.max(std::mem::take(&mut self.max));
     }
 }
 

@@ -3,8 +3,10 @@
 //! This is an inner layer, which may change in any release. Depend on `lastone-core`.
 
 pub mod expr;
+pub mod lower;
 pub mod position;
 pub mod program;
+pub mod relation;
 pub mod rules;
 pub mod ruleset;
 pub mod search;

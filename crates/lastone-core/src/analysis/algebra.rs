@@ -4,10 +4,9 @@ use dashu_int::{IBig, UBig};
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 use lastone_base::natural::big;
-
-use crate::count::histogram::count_of;
-use crate::count::tuples::Tuples;
-use crate::values::{Band, Scale};
+use lastone_prove::counting::histogram::count_of;
+use lastone_prove::counting::tuples::Tuples;
+use lastone_prove::values::{Band, Scale};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Algebra {

@@ -11,12 +11,13 @@ use lastone_lang::position::choices::Choice;
 use lastone_lang::position::{Heaps, Position};
 use lastone_lang::program::Verdict;
 use lastone_lang::rules::HeapKind;
+use lastone_prove::need::{ALWAYS_GRUNDY, Need};
+use lastone_prove::winning::Wanted;
 
 use super::algebra::Algebra;
 use super::decision::{Basis, Best, Decision};
 use super::on_heaps::needs_each_opening;
 use super::{Analysis, fast_form, glance};
-use crate::fact::{ALWAYS_GRUNDY, Need, Wanted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Attempt {
@@ -201,7 +202,7 @@ impl Analysis {
     ) -> Result<Option<Basis>> {
         let need = question.need.as_ref().expect("heaps have a need");
         match attempt {
-            Attempt::Fact => return Ok(self.strategies(need).next().map(Arc::clone).map(Basis::Strategy)),
+            Attempt::Fact => return Ok(self.facts(need).next().map(Arc::clone).map(Basis::Fact)),
             Attempt::Opening => return Ok(needs_each_opening(heaps).then_some(Basis::Opening)),
             Attempt::Outcomes => return self.outcome_alone(heaps, budget),
             Attempt::Quotient if self.method != Method::Auto || !heaps.is_misere() || heaps.is_at_opening() => {

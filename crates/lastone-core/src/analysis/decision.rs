@@ -9,10 +9,11 @@ use lastone_lang::position::Heaps;
 use lastone_lang::position::choices::Choice;
 use lastone_lang::program::Verdict;
 use lastone_lang::rules::generate::Step;
+use lastone_prove::fact::Fact;
+use lastone_prove::formulas::Observation;
+use lastone_prove::winning::{Wanted, Winning};
 
 use super::sum::Sum;
-use crate::fact::{StateFact, Strategy, Wanted, Winning};
-use crate::formulas::Observation;
 
 pub(crate) struct Decision {
     /// For the player to move.
@@ -29,8 +30,7 @@ pub(crate) struct Decision {
 pub(crate) enum Basis {
     /// The values of the heaps add up.
     Sum(Sum),
-    Strategy(Arc<dyn Strategy>),
-    StateFact(Arc<dyn StateFact>),
+    Fact(Arc<Fact>),
     /// A table over one heap and the state of the turn, and its period if that is proved.
     Turns(Option<u64>),
     /// A table over all positions of a game of vectors.
@@ -46,6 +46,7 @@ pub(crate) enum Basis {
     Opening,
     /// No method reached the position, but a move wins at once.
     Glance,
+    /// Some step on the way is only observed.
     Conjecture(Observation),
 }
 
@@ -83,7 +84,7 @@ impl Basis {
     pub(crate) fn method(&self) -> Method {
         match self {
             Self::Sum(sum) => sum.method,
-            Self::Strategy(_) | Self::StateFact(_) | Self::Turns(Some(_)) | Self::Conjecture(_) => Method::Pattern,
+            Self::Fact(_) | Self::Turns(Some(_)) | Self::Conjecture(_) => Method::Pattern,
             Self::Turns(None) | Self::Grid => Method::Table,
             Self::Search { .. } | Self::Quotient(_) | Self::Opening | Self::Glance => Method::Search,
         }

@@ -6,11 +6,11 @@ use lastone_base::error::{Error, Result};
 use lastone_base::limits;
 use lastone_base::natural::{big, small, weight};
 use lastone_lang::program::Verdict;
+use lastone_prove::counting::tuples::Tuples;
+use lastone_prove::counting::{Census, Losers};
 
 use super::Analysis;
 use super::ranges::Ranged;
-use crate::count::tuples::Tuples;
-use crate::count::{Census, Losers};
 
 /// Hours of work for the quickest games.
 const MOST_POSITIONS: u64 = 1 << 35;

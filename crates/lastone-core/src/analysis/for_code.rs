@@ -1,60 +1,62 @@
-//! Picks the proof that generated code rests on.
+//! Picks what generated code rests on.
 
 use std::sync::Arc;
 
 use lastone_base::budget::Budget;
+use lastone_base::efforts;
 use lastone_base::error::Result;
+use lastone_codegen::{Draft, Facts, HeapProof, Plan, Request, Starts};
 use lastone_lang::rules::{HeapGame, HeapKind};
 use lastone_lang::ruleset::Ruleset;
+use lastone_prove::fact::Fact;
+use lastone_prove::formulas::{Conjecture, Diligence};
+use lastone_prove::need::{Aim, Need, Subject};
+use lastone_prove::values::Scale;
 
-use super::Analysis;
-use super::MainValues;
-use super::heaps::HeapValues;
-use crate::fact::{Aim, Need, StateFact, Strategy, Subject};
-use crate::values::Scale;
+use super::{Analysis, MainValues};
 
-/// What the provers may spend where a loop would do instead, and where nothing else would.
-const SHORT_EFFORT: u64 = 1 << 26;
-const LONG_EFFORT: u64 = 1 << 28;
+/// The plans that are tried, in order, before loops.
+const PLANS: [Plan; 3] = [Plan::Proof, Plan::ProofOfAllStarts, Plan::Conjecture];
 
-/// The starts that the code has to answer.
-#[derive(Clone, Copy)]
-pub(crate) struct Starts {
-    pub is_many: bool,
-    pub wants_values: bool,
-    /// Whether a loop would do instead, which keeps the search for a proof short.
-    pub is_optional: bool,
+/// The code of the first plan that `request` allows and that works.
+pub(crate) fn draft(request: &Request, budget: &Budget) -> Result<Draft> {
+    let mut unproved = None;
+    for plan in PLANS.into_iter().filter(|&plan| request.allows(plan)) {
+        let budget = if plan == Plan::Conjecture { budget.restarted() } else { budget.clone() };
+        match request.draft(plan, &mut Analysis::default(), &budget) {
+            Err(error) if error.is_undecided() => unproved = Some(error),
+            ended => return ended,
+        }
+    }
+    match unproved {
+        Some(error) if !request.allows(Plan::Loops) => Err(request.advise_a_loop(error)),
+        _ => request.draft(Plan::Loops, &mut Analysis::default(), &budget.restarted()),
+    }
 }
 
-pub(crate) enum ProofOfCode<'a> {
-    Positions(Arc<dyn Strategy>),
-    /// Values that are proved for all heaps: Grundy values, unless only the outcome of a lone heap is wanted.
-    Values(&'a mut HeapValues),
-}
-
-impl Analysis {
-    pub(crate) fn basis_of_code(
+impl Facts for Analysis {
+    fn of_heaps(
         &mut self,
         game: &HeapGame,
         starts: Starts,
-        has_code: &dyn Fn(&dyn Strategy) -> bool,
+        has_code: &dyn Fn(&Fact) -> bool,
         budget: &Budget,
-    ) -> Result<Option<ProofOfCode<'_>>> {
+    ) -> Result<Option<HeapProof<'_>>> {
         let heaps = game.heap_count().unwrap_or(if starts.is_many { 3 } else { 1 });
         let need =
             Need::of_starts(game, heaps, None, if starts.wants_values { Aim::GrundyValues } else { Aim::Outcomes });
-        let strategy = |analysis: &mut Self| {
-            let found = analysis.strategies(&need).find(|strategy| !starts.wants_values && has_code(&***strategy));
-            found.cloned().map(ProofOfCode::Positions)
+        let known_fact = |analysis: &mut Self| {
+            let found = analysis.facts(&need).find(|fact| !starts.wants_values && has_code(fact));
+            found.cloned().map(HeapProof::Positions)
         };
-        if let Some(theorem) = strategy(self) {
+        if let Some(theorem) = known_fact(self) {
             return Ok(Some(theorem));
         }
         if !self.prove_values(game, starts, budget)? {
-            let effort = if starts.is_optional { SHORT_EFFORT } else { LONG_EFFORT };
+            let effort = if starts.is_optional { efforts::PROOF_IN_PLACE_OF_A_LOOP } else { efforts::PROOF_FOR_CODE };
             self.discover_within(effort, &need, budget)?;
         }
-        if let Some(found) = strategy(self) {
+        if let Some(found) = known_fact(self) {
             return Ok(Some(found));
         }
         let (has_values, misere) = (self.algebra_of_starts(game, budget)?.is_some(), game.rules().misere);
@@ -66,22 +68,30 @@ impl Analysis {
             .filter(|_| has_values)
             .into_iter()
             .chain(outcomes.filter(|_| heaps == 1 && !starts.wants_values));
-        Ok(all.find(|values| values.is_proved_for_all()).map(ProofOfCode::Values))
+        Ok(all.find(|values| values.is_proved_for_all()).map(|values| HeapProof::Values(values)))
     }
 
-    /// A fact about all starts of a program, or of one-line rules with open `given`s.
-    pub(crate) fn fact_for_code(
-        &mut self,
-        game: &Ruleset,
-        wants_values: bool,
-        budget: &Budget,
-    ) -> Result<Option<Arc<dyn StateFact>>> {
+    fn of_states(&mut self, game: &Ruleset, wants_values: bool, budget: &Budget) -> Result<Option<Arc<Fact>>> {
         let aim = if wants_values { Aim::GrundyValues } else { Aim::Outcomes };
         let need = Need::of_starts(Subject::General(game.clone()), game.heap_count().unwrap_or(1), None, aim);
-        self.discover_within(SHORT_EFFORT, &need, budget)?;
-        Ok(self.state_facts(&need).last().cloned())
+        self.discover_within(efforts::PROOF_IN_PLACE_OF_A_LOOP, &need, budget)?;
+        Ok(self.known_facts(&need).last().cloned())
     }
 
+    fn conjecture(&mut self, game: &Ruleset, wants_values: bool, budget: &Budget) -> Result<Conjecture> {
+        Self::observe(game, wants_values, Diligence::FULL, budget)
+    }
+
+    fn heaps_add(&mut self, game: &HeapGame, budget: &Budget) -> Result<bool> {
+        Ok(self.algebra_of_starts(game, budget)?.is_some())
+    }
+
+    fn level_end(&self, game: &HeapGame) -> Option<u64> {
+        self.known_values(game, Scale::Grundy)?.level_cycle().map(|cycle| cycle.end())
+    }
+}
+
+impl Analysis {
     fn discover_within(&mut self, effort: u64, need: &Need, budget: &Budget) -> Result<()> {
         match self.discover(need, &budget.clone().with_effort(effort)) {
             Err(error) if !budget.can_retry_after(&error) => Err(error),
@@ -112,10 +122,5 @@ impl Analysis {
             self.prove_starts(game, 1 << 20, budget)?;
         }
         Ok(self.of_game(game).starts.is_some())
-    }
-
-    /// The heap by which the Grundy values of `game` have been through their period once, if they have a level one.
-    pub(crate) fn level_end(&self, game: &HeapGame) -> Option<u64> {
-        self.known_values(game, Scale::Grundy)?.level_cycle().map(|cycle| cycle.end())
     }
 }

@@ -10,9 +10,9 @@ use lastone_lang::position::{Heaps, Position};
 use lastone_lang::program::Verdict;
 use lastone_lang::rules::Rules;
 use lastone_lang::search;
+use lastone_prove::need::Need;
 
 use super::Analysis;
-use crate::fact::Need;
 
 /// Under larger amounts, play reaches so few heaps that a search is quicker.
 const WIDEST_WINDOW: u64 = 1 << 16;

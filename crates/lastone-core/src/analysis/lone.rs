@@ -8,19 +8,19 @@ use lastone_base::error::{ErrorKind, Result};
 use lastone_base::method::Method;
 use lastone_base::natural::{big, clamped};
 use lastone_kernels::store::Store;
-use lastone_lang::rules::Turn;
 use lastone_lang::rules::amounts::Amounts;
-use lastone_lang::rules::{HeapGame, HeapKind};
+use lastone_lang::rules::{HeapGame, HeapKind, Turn};
+use lastone_prove::counting::Census;
+use lastone_prove::counting::tuples::Tuples;
+use lastone_prove::fact::Fact;
+use lastone_prove::need::{Aim, Need};
+use lastone_prove::values::Scale;
 
 use super::algebra::Algebra;
 use super::heaps::losing::first_by_counts;
 use super::heaps::{HeapValues, Stretch};
 use super::turns::TurnValues;
 use super::{Analysis, MainValues};
-use crate::count::Census;
-use crate::count::tuples::Tuples;
-use crate::fact::{Aim, Need, Strategy};
-use crate::values::Scale;
 
 /// A subtraction game whose Grundy values have no period by here gets a look at its outcomes, which are cheaper.
 const OUTCOMES_DUE: u64 = 1 << 20;
@@ -87,9 +87,9 @@ impl Analysis {
         budget: &Budget,
     ) -> Result<Option<&mut HeapValues>> {
         let need = Need::of_starts(game, 1, Some(&stretch.goal), Aim::Outcomes);
-        let has_strategy = !wants_grundy && self.strategies(&need).next().is_some();
+        let has_fact = !wants_grundy && self.facts(&need).next().is_some();
         if game.rules().opening.is_some() || !game.kind().has_independent_heaps() {
-            if !has_strategy && stretch.goal > big(SHORT_RANGE) {
+            if !has_fact && stretch.goal > big(SHORT_RANGE) {
                 self.prove_starts(game, clamped(&(&stretch.goal >> 1)), budget)?;
             }
             return Ok(self.of_game(game).starts.as_mut());
@@ -97,7 +97,7 @@ impl Analysis {
         let algebra = self.algebra_of_lone(game, &stretch.goal, wants_grundy, &(&stretch.goal >> 8), budget)?;
         let Some(algebra) = algebra else { return Ok(None) };
         let values = self.heap_values(game, algebra.scale(), budget)?;
-        if has_strategy && !values.is_proved() {
+        if has_fact && !values.is_proved() {
             return Ok(None);
         }
         values.cover_stretch(stretch, budget).map(|()| Some(values))
@@ -153,12 +153,12 @@ impl Analysis {
     pub(crate) fn settle(&mut self, game: &HeapGame, limit: Option<u64>, budget: &Budget) -> Result<()> {
         let mut need = report_need(game, limit);
         let by_period =
-            if self.strategies(&need).next().is_some() { Ok(()) } else { self.prove_period(game, limit, budget) };
+            if self.facts(&need).next().is_some() { Ok(()) } else { self.prove_period(game, limit, budget) };
         if by_period.as_ref().is_err_and(|error| !error.is_undecided()) {
             return by_period;
         }
         need.aim = Aim::Report {
-            is_settled: self.strategy_of_starts(game, limit).is_some() || self.proved_starts(game).is_some(),
+            is_settled: self.fact_of_starts(game, limit).is_some() || self.proved_starts(game).is_some(),
         };
         let budget = budget.or_a_moment();
         // A fact about outcomes may be followed by one about Grundy values.
@@ -190,7 +190,7 @@ impl Analysis {
         Ok(())
     }
 
-    /// The values that are proved to tell which lone heaps lose at the start, where no strategy does.
+    /// The values that are proved to tell which lone heaps lose at the start, where no fact about whole positions does.
     pub(crate) fn proved_starts(&self, game: &HeapGame) -> Option<&HeapValues> {
         let (known, misere) = (self.games.get(game)?, game.rules().misere);
         let main = [Scale::Grundy, Scale::Outcome { misere }].map(|scale| known.values.on(scale));
@@ -211,9 +211,9 @@ impl Analysis {
         }
         let tuples = Tuples { heaps: 1, unordered: false, modulus: None };
         let need = Need::of_starts(game, 1, Some(high), Aim::Outcomes);
-        let Some(strategy) = self.strategies(&need).next().filter(|_| low <= high) else { return Ok(None) };
+        let Some(fact) = self.facts(&need).next().filter(|_| low <= high) else { return Ok(None) };
         let count = |from: &UBig, to: &UBig, meter: &mut Meter| {
-            let losers = strategy.tally(&Census { tuples, from, to, total: None, wants_sum: false }, meter)?;
+            let losers = fact.tally(&Census { tuples, from, to, total: None, wants_sum: false }, meter)?;
             Ok(losers.map(|losers| tuples.reduced(losers.count)))
         };
         if count(low, low, meter)?.is_none() {
@@ -240,9 +240,9 @@ impl Analysis {
     }
 
     /// The first fact that decides the starts of `game`, on as many heaps as it is written for.
-    pub(crate) fn strategy_of_starts(&self, game: &HeapGame, limit: Option<u64>) -> Option<&Arc<dyn Strategy>> {
+    pub(crate) fn fact_of_starts(&self, game: &HeapGame, limit: Option<u64>) -> Option<&Arc<Fact>> {
         let need = Need { largest: None, ..report_need(game, limit) };
-        self.subjects.get(&need.subject)?.strategies.iter().find(|strategy| strategy.applies(&need))
+        self.known_facts(&need).next()
     }
 }
 

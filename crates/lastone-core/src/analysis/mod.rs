@@ -5,21 +5,24 @@
 //! | `attempts` | the winner and the best moves of a position |
 //! | `on_heaps` | the same, in the attempts that read the `fast_form` of a position |
 //! | `lone` | a range of lone heaps, and a proof for all of them |
-//! | `for_code` | the proof that generated code rests on |
+//! | `for_code` | what generated code rests on |
 //! | `ranges` | any game as one on heaps, for the questions about ranges |
+//! | `rows` | the rows of a table, and their totals |
 //! | `tally` | the number of losing positions |
 //! | `length` | the number of moves |
 //! | `heaps/` | the values of single heaps: a theorem, a period, a table or a search |
 //! | `quotients/` | misère play of heaps that are not tame |
 //! | `programs/` | all of that for a game that has no fast form |
 //! | `provers` | a fact that none of those gives |
+//! | `conjectures/` | an answer that is only observed, where the caller allows one |
 
 pub(crate) mod algebra;
 mod attempts;
+pub(crate) mod conjectures;
 pub(crate) mod decision;
 mod enumerate;
 mod fast_form;
-mod finder;
+
 pub(crate) mod for_code;
 mod glance;
 pub(crate) mod heaps;
@@ -31,6 +34,7 @@ mod provers;
 mod quotients;
 pub(crate) mod ranges;
 
+pub(crate) mod rows;
 pub(crate) mod sum;
 mod tally;
 #[cfg(test)]
@@ -47,14 +51,14 @@ use lastone_base::error::Result;
 use lastone_base::method::Method;
 use lastone_lang::rules::HeapGame;
 use lastone_lang::search::Search;
+use lastone_prove::fact::Fact;
+use lastone_prove::formulas::Conjecture;
+use lastone_prove::need::{Need, Subject};
+use lastone_prove::provers::{QuotientProver, QuotientWork};
+use lastone_prove::values::Scale;
+use lastone_prove::values::grid::Grid;
 use provers::Provers;
-use quotients::{QuotientProver, QuotientWork};
 use turns::TurnValues;
-
-use crate::fact::{Need, StateFact, Strategy, Subject};
-use crate::theorems;
-use crate::values::Scale;
-use crate::values::grid::Grid;
 
 #[derive(Default)]
 pub(crate) struct Analysis {
@@ -64,6 +68,8 @@ pub(crate) struct Analysis {
     programs: programs::Programs,
     /// Whether the provers already run beside the current work.
     is_racing: bool,
+    /// What it takes for granted without a proof. Whatever it answers must say so.
+    assumed: Option<Arc<Conjecture>>,
 }
 
 /// What has been learnt about the heaps of one game.
@@ -81,8 +87,7 @@ struct OfGame {
 
 /// What has been learnt about whole positions of one subject.
 struct OfSubject {
-    strategies: Vec<Arc<dyn Strategy>>,
-    state_facts: Vec<Arc<dyn StateFact>>,
+    facts: Vec<Arc<Fact>>,
     provers: Arc<Mutex<Provers>>,
     search: Option<Search>,
     quotient_work: Option<Arc<Mutex<QuotientWork>>>,
@@ -137,12 +142,11 @@ impl Analysis {
                 Subject::Heaps(games) => &games[..],
                 Subject::General(_) => &[],
             };
-            let theorem = if let [game] = games { theorems::strategy(game.rules()) } else { None };
+            let theorem = if let [game] = games { Fact::criterion(game.rules()) } else { None };
             let quotient_work = QuotientWork::of(games);
             let provers = Provers::of(subject, quotient_work.as_ref().map(QuotientProver::sharing));
             OfSubject {
-                strategies: theorem.into_iter().map(Arc::from).collect(),
-                state_facts: Vec::new(),
+                facts: theorem.into_iter().map(Arc::new).collect(),
                 provers: Arc::new(Mutex::new(provers)),
                 search: None,
                 quotient_work,
@@ -155,14 +159,15 @@ impl Analysis {
     }
 
     /// The known facts that decide the positions of `need`, the earliest first.
-    pub(crate) fn strategies<'a>(&'a mut self, need: &'a Need) -> impl Iterator<Item = &'a Arc<dyn Strategy>> {
+    pub(crate) fn facts<'a>(&'a mut self, need: &'a Need) -> impl Iterator<Item = &'a Arc<Fact>> {
         let may_use = self.may_use_proofs();
-        self.of_subject(&need.subject).strategies.iter().filter(move |strategy| may_use && strategy.applies(need))
+        self.of_subject(&need.subject).facts.iter().filter(move |fact| may_use && fact.covers(need))
     }
 
-    /// The known facts about the program of `need`, the earliest first.
-    pub(crate) fn state_facts(&self, need: &Need) -> &[Arc<dyn StateFact>] {
-        self.subjects.get(&need.subject).filter(|_| self.may_use_proofs()).map_or(&[], |sum| &sum.state_facts)
+    /// The same facts, if some question has been about their subject.
+    pub(crate) fn known_facts<'a>(&'a self, need: &Need) -> impl Iterator<Item = &'a Arc<Fact>> {
+        let known = self.subjects.get(&need.subject).filter(|_| self.may_use_proofs());
+        known.into_iter().flat_map(|known| &known.facts).filter(move |fact| fact.covers(need))
     }
 
     /// The values for the main moves of `game`, whose heaps must be independent.

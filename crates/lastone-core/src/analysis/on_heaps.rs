@@ -10,15 +10,16 @@ use lastone_lang::position::{Group, Heaps};
 use lastone_lang::program::Verdict;
 use lastone_lang::rules::HeapKind;
 use lastone_lang::search::Search;
+use lastone_prove::need::{ALWAYS_GRUNDY, Subject, games_of};
+use lastone_prove::values::Scale;
+use lastone_prove::values::grid::Grid;
+use lastone_prove::winning::{Wanted, Winning};
 
 use super::Analysis;
 use super::algebra::Algebra;
 use super::decision::{Basis, Best, Decision};
 use super::provers::after_a_search;
 use super::trial::try_each;
-use crate::fact::{ALWAYS_GRUNDY, Subject, Wanted, Winning, games_of};
-use crate::values::Scale;
-use crate::values::grid::Grid;
 
 /// Whether, once the opening is over, the moves depend on the heaps alone.
 fn is_impartial(position: &Heaps) -> bool {
@@ -147,7 +148,7 @@ impl Analysis {
                 let best = self.winning(basis, position, Wanted::ONE, budget)?;
                 Ok(!best.choices.is_empty() || (position.is_misere() && !position.has_a_move(budget)?))
             }
-            Basis::Strategy(strategy) => strategy.first_wins(&position.all_heaps(), &position.turn, meter),
+            Basis::Fact(fact) => fact.first_wins(&position.all_heaps(), &position.turn, meter),
             Basis::Turns(_) => {
                 Ok(!self.of_game(game).turns.as_ref().ok_or_else(lost)?.loses(&heaps[0], &position.turn, meter)?)
             }
@@ -161,7 +162,7 @@ impl Analysis {
                 }
             }
             Basis::Quotient(_) => Ok(!self.loses_by_quotient(position, budget)?),
-            Basis::Glance | Basis::StateFact(_) | Basis::Conjecture(_) => {
+            Basis::Glance | Basis::Conjecture(_) => {
                 unreachable!("these decide as they are found")
             }
         }
@@ -177,8 +178,8 @@ impl Analysis {
     /// The first winning moves, by heap and then by take. The list is empty only if there is none.
     fn winning(&mut self, basis: &Basis, position: &Heaps, wanted: Wanted, budget: &Budget) -> Result<Best> {
         let mut best = Best::none();
-        if let Basis::Strategy(strategy) = basis {
-            let found = strategy.winning(&position.all_heaps(), &position.turn, wanted, &mut budget.meter())?;
+        if let Basis::Fact(fact) = basis {
+            let found = fact.winning_steps(&position.all_heaps(), &position.turn, wanted, &mut budget.meter())?;
             best.add_steps(found, wanted, |step| position.locate(step));
         } else {
             for index in 0..position.groups.len() {

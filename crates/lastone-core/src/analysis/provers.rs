@@ -5,20 +5,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use lastone_base::advice::{Setting, Shortage};
 use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result};
-use lastone_base::limits;
+use lastone_base::{efforts, limits};
+use lastone_prove::fact::Fact;
+use lastone_prove::need::{Need, Subject};
+use lastone_prove::provers::{Byproduct, Prover, recruit};
+use lastone_prove::values::Scale;
 
 use super::Analysis;
-use crate::explain::Explanation;
-use crate::fact::{Fact, Need, Prover, Subject};
-use crate::values::Scale;
-
-/// Gives a prover for a subject, unless its rules show at a glance that it could find nothing.
-type Recruiter = fn(&Subject) -> Option<Box<dyn Prover>>;
-
-const PROVERS: &[Recruiter] = &[crate::automata::recruit, crate::automata::recruit_for_program];
-
-/// The provers get their first turn after this much other work: a few milliseconds.
-const HEAD_START: u64 = 1 << 20;
 
 pub(super) struct Provers {
     provers: Vec<Box<dyn Prover>>,
@@ -28,7 +21,9 @@ pub(super) struct Provers {
 impl Provers {
     /// The listed provers, and `last` one that may never end.
     pub(super) fn of(subject: &Subject, last: Option<Box<dyn Prover>>) -> Self {
-        Self { provers: PROVERS.iter().filter_map(|recruit| recruit(subject)).chain(last).collect(), found: None }
+        let mut provers = recruit(subject);
+        provers.extend(last);
+        Self { provers, found: None }
     }
 
     /// Gives each prover its share of the work `beside` it, or else all that is left, until one has found a fact.
@@ -113,35 +108,28 @@ impl Analysis {
         self.learn(need, fact, budget).map(|()| true)
     }
 
-    /// An analysis that knows `fact`, and runs no prover.
-    pub(crate) fn granting(need: &Need, fact: Fact, budget: &Budget) -> Result<Self> {
-        let mut analysis = Self { is_racing: true, ..Self::default() };
-        analysis.learn(need, fact, budget).map(|()| analysis)
-    }
-
-    fn learn(&mut self, need: &Need, fact: Fact, budget: &Budget) -> Result<()> {
-        match fact {
-            Fact::Values(game, fact) => self.heap_values(&game, Scale::Grundy, budget)?.adopt(fact),
-            Fact::States(fact) => self.of_subject(&need.subject).state_facts.push(fact.into()),
-            Fact::Positions(strategy) => self.of_subject(&need.subject).strategies.push(strategy.into()),
+    pub(super) fn learn(&mut self, need: &Need, fact: Fact, budget: &Budget) -> Result<()> {
+        if let Some(conjecture) = fact.conjecture() {
+            self.assumed = Some(Arc::clone(conjecture));
+        }
+        match fact.valued_game() {
+            Some(game) => self.heap_values(game, Scale::Grundy, budget)?.adopt(fact),
+            None => self.of_subject(&need.subject).facts.push(Arc::new(fact)),
         }
         Ok(())
     }
 
-    /// Lets the provers and the facts for `need` add to a report.
-    pub(crate) fn annotate(&self, need: &Need, report: &mut Explanation) {
-        if let Some(sum) = self.subjects.get(&need.subject) {
-            locked(&sum.provers).provers.iter().for_each(|prover| prover.annotate(report));
-            sum.state_facts.iter().for_each(|fact| fact.annotate(report));
-            sum.strategies.iter().filter(|fact| fact.applies(need)).for_each(|fact| fact.annotate(report));
-        }
+    /// What the provers for `need` have found short of a fact.
+    pub(crate) fn byproducts(&self, need: &Need) -> Vec<Byproduct> {
+        let Some(known) = self.subjects.get(&need.subject) else { return Vec::new() };
+        locked(&known.provers).provers.iter().filter_map(|prover| prover.byproduct()).collect()
     }
 }
 
 /// The `budget`, with pauses in which the provers take their turns. It runs out once they have found a fact.
 fn beside(provers: &Arc<Mutex<Provers>>, need: &Need, budget: &Budget) -> Budget {
     let (provers, need, outer) = (Arc::clone(provers), need.clone(), budget.clone());
-    budget.clone().with_pauses(HEAD_START, move |work| {
+    budget.clone().with_pauses(efforts::BEFORE_THE_PROVERS, move |work| {
         // Another thread of the same work may be giving them their turn.
         let Ok(mut provers) = provers.try_lock() else { return true };
         if provers.found.is_none() {

@@ -13,14 +13,14 @@ use lastone_lang::rules::HeapGame;
 use lastone_lang::rules::generate::counting;
 use lastone_lang::ruleset::Ruleset;
 use lastone_lang::value::Value;
+use lastone_prove::counting::{Census, Losers};
+use lastone_prove::need::{Aim, Need, Subject};
+use lastone_prove::values::Band;
 
 use super::algebra::Algebra;
 use super::decision::Decision;
 use super::{Analysis, enumerate};
-use crate::count::{Census, Losers};
-use crate::fact::{Aim, Need, Subject};
 use crate::game::Game;
-use crate::values::Band;
 
 /// A game whose starts are given by the sizes of heaps.
 #[derive(Clone)]
@@ -147,7 +147,7 @@ impl Analysis {
         let heaps = usize::try_from(census.tuples.heaps).unwrap_or(usize::MAX);
         let need = Need::of_starts(game, heaps, Some(census.to), Aim::Outcomes);
         self.racing(&need, budget, |analysis, budget| {
-            for fact in analysis.state_facts(&need) {
+            for fact in analysis.known_facts(&need) {
                 if let Some(losers) = fact.tally(census, &mut budget.meter())? {
                     return Ok((losers, UBig::ZERO));
                 }

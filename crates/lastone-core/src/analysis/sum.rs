@@ -6,15 +6,14 @@ use lastone_base::error::Result;
 use lastone_base::method::Method;
 use lastone_base::natural::{bytes_outside, weight};
 use lastone_lang::position::{Group, Heaps};
-use lastone_lang::rules::HeapKind;
-use lastone_lang::rules::Turn;
+use lastone_lang::rules::{HeapKind, Turn};
 use lastone_lang::search::Search;
+use lastone_prove::finder::{Finder, Target};
+use lastone_prove::values::Scale;
+use lastone_prove::winning::{Wanted, Winning};
 
 use super::algebra::{Algebra, Total};
-use super::finder::{Finder, Target};
 use super::{Analysis, trial};
-use crate::fact::{Wanted, Winning};
-use crate::values::Scale;
 
 pub(crate) struct Sum {
     /// The value of each heap, by group. Coupled heaps have one value between them.

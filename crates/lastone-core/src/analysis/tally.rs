@@ -5,22 +5,40 @@ use lastone_base::budget::Budget;
 use lastone_base::error::{ErrorKind, Result};
 use lastone_base::natural::{big, clamped, weight};
 use lastone_lang::rules::{HeapGame, HeapKind};
+use lastone_prove::counting::{Census, Losers, histogram};
+use lastone_prove::formulas::Observation;
+use lastone_prove::need::{Aim, Need};
+use lastone_prove::values::Scale;
+use lastone_prove::values::grid::Sweep;
 
 use super::heaps::Stretch;
 use super::ranges::Ranged;
 use super::{Analysis, enumerate};
-use crate::count::{Census, Losers, histogram};
-use crate::fact::{Aim, Need};
-use crate::values::Scale;
-use crate::values::grid::Sweep;
 
 impl Analysis {
+    /// The losing positions and the number of ties, and what was only observed if they rest on that.
+    pub(crate) fn count(
+        game: &Ranged,
+        census: &Census,
+        may_conjecture: bool,
+        budget: &Budget,
+    ) -> Result<((Losers, UBig), Option<Observation>)> {
+        let tally = |analysis: &mut Self, budget: &Budget| analysis.tally_with_ties(game, census, budget);
+        if !may_conjecture {
+            return Ok((tally(&mut Self::default(), budget)?, None));
+        }
+        let heaps = usize::try_from(census.tuples.heaps).unwrap_or(usize::MAX);
+        let need = Need::of_starts(game, heaps, Some(census.to), Aim::Outcomes);
+        let (counts, analysis) = Self::exact_or_conjectured(&need, game, &[], budget, tally)?;
+        Ok((counts, analysis.observation().cloned()))
+    }
+
     pub(crate) fn tally(&mut self, game: &HeapGame, census: &Census, budget: &Budget) -> Result<Losers> {
         let heaps = usize::try_from(census.tuples.heaps).unwrap_or(usize::MAX);
         let need = Need::of_starts(game, heaps, Some(census.to), Aim::Outcomes);
         self.racing(&need, budget, |analysis, budget| {
-            for strategy in analysis.strategies(&need) {
-                if let Some(losers) = strategy.tally(census, &mut budget.meter())? {
+            for fact in analysis.facts(&need) {
+                if let Some(losers) = fact.tally(census, &mut budget.meter())? {
                     return Ok(losers);
                 }
             }

@@ -5,8 +5,7 @@ use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 use lastone_lang::position::Heaps;
 use lastone_lang::rules::generate::Step;
-
-use crate::fact::{Wanted, Winning};
+use lastone_prove::winning::{Wanted, Winning};
 
 /// The moves in the group at `index` that leave a position which `is_good`.
 pub(super) fn try_each(

@@ -9,15 +9,15 @@ use lastone_base::natural::{big, brief, clamped};
 use lastone_kernels::isa::Isa;
 use lastone_kernels::store::Store;
 use lastone_lang::rules::{Moves, Rules, Turn};
+use lastone_prove::pattern::hunt::FIRST_LOOK;
+use lastone_prove::pattern::periodic::Periodic;
+use lastone_prove::pattern::proof::Proof;
+use lastone_prove::pattern::{Cycle, Proved};
+use lastone_prove::values::Scale;
+use lastone_prove::values::tape::Tape;
+use lastone_prove::values::turns::TurnTable;
 
 use super::heaps::HeapValues;
-use crate::pattern::hunt::FIRST_LOOK;
-use crate::pattern::periodic::Periodic;
-use crate::pattern::proof::Proof;
-use crate::pattern::{Cycle, Proved};
-use crate::values::Scale;
-use crate::values::tape::Tape;
-use crate::values::turns::TurnTable;
 
 pub(crate) struct TurnValues {
     table: TurnTable,

@@ -1,6 +1,8 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::ErrorKind;
+use crate::Sequence;
 use crate::explain::{ExplainOptions, Explainer};
 
 const GAMES: [&str; 40] = [
@@ -202,16 +204,10 @@ fn verification_keeps_to_the_budget() {
 
 #[test]
 fn the_checker_shares_no_code_with_the_search() {
-    let sources = [
-        include_str!("format.rs"),
-        include_str!("check/mod.rs"),
-        include_str!("check/bundles.rs"),
-        include_str!("check/closed.rs"),
-        include_str!("check/grundy.rs"),
-        include_str!("check/outcomes.rs"),
-        include_str!("check/stretches.rs"),
-    ];
-    for module in ["values", "pattern", "theorems", "source", "explain", "solve", "table"] {
-        assert!(sources.iter().all(|source| !source.contains(&format!("crate::{module}"))), "{module}");
-    }
+    // The compiler keeps the checker to the crates that its manifest names.
+    let manifest =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../lastone-check/Cargo.toml")).unwrap();
+    let layers: Vec<&str> =
+        manifest.lines().filter_map(|line| line.strip_prefix("lastone-")?.split(['.', ' ']).next()).collect();
+    assert_eq!(layers, ["base", "kernels", "lang"]);
 }

@@ -1,7 +1,10 @@
+use lastone_lang::relation::Relation;
+use lastone_prove::automata::Solution;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::automata::{Relation, Solution};
+use crate::ErrorKind;
+use crate::Sequence;
 use crate::explain::ExplainOptions;
 
 fn certificate(rules: &str) -> Value {

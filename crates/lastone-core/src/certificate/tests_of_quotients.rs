@@ -1,6 +1,8 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::ErrorKind;
+use crate::QuotientStatus;
 use crate::explain::ExplainOptions;
 
 fn certificate(rules: &str) -> Value {

@@ -6,21 +6,23 @@ use lastone_base::budget::{Budget, Lease};
 use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_base::limits;
 use lastone_base::natural::{big, clamped};
+use lastone_check::check;
+use lastone_check::check::Induction;
+use lastone_check::claim::{Claim, Sequence};
+use lastone_check::format::{FORMAT, too_large};
 use lastone_kernels::code::Code;
 use lastone_kernels::store::Store;
-use lastone_lang::rules::HeapGame;
-use lastone_lang::rules::Rules;
 use lastone_lang::rules::ranges::Ranges;
+use lastone_lang::rules::{HeapGame, Rules};
+use lastone_prove::fact::Status;
+use lastone_prove::provers::for_a_certificate;
+use lastone_prove::quotient::MisereQuotient;
+use lastone_prove::values::outcomes::runs::LosingRuns;
 
-use super::check::{self, Induction};
-use super::format::{FORMAT, too_large};
-use super::{Claim, Sequence, verify_certificate, write_quotient};
-use crate::automata;
-use crate::explain::{Explainer, Explanation, Pattern, Status};
+use super::{verify_certificate, write_quotient};
+use crate::explain::{Explainer, Explanation, Pattern};
 use crate::game::Game;
-use crate::quotient::MisereQuotient;
 use crate::table::TableOptions;
-use crate::values::outcomes::runs::LosingRuns;
 
 /// Past this many values, a list of them is the last resort.
 const FEW_VALUES: u64 = 1 << 16;
@@ -51,7 +53,7 @@ fn certificate(report: &Explanation, known: Option<&Store>, budget: &Budget) -> 
         return super::write_automaton::write(&report.rules.0, solution, budget);
     } else if claim.is_err()
         && report.status == Status::Proved
-        && let Some(solution) = automata::for_a_certificate(&report.rules.0, budget)?
+        && let Some(solution) = for_a_certificate(&report.rules.0, budget)?
     {
         return super::write_automaton::write(&report.rules.0, &solution, budget);
     }
@@ -147,7 +149,7 @@ fn claim(report: &Explanation) -> Result<Claim> {
     let proved = |of, pattern: &Option<Pattern>| {
         let Pattern { preperiod, period, saltus, .. } =
             pattern.clone().filter(|found| found.status == Status::Proved)?;
-        Some(Claim { of, preperiod, period, saltus })
+        Some(Claim::new(of, preperiod, period, saltus))
     };
     proved(Sequence::Grundy, &report.grundy).or_else(|| proved(Sequence::Outcome, &report.outcome)).ok_or_else(|| {
         match report.status {

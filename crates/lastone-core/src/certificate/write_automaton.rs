@@ -3,16 +3,15 @@
 use lastone_base::budget::Budget;
 use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_base::limits;
+use lastone_check::check::automaton::relation_of;
+use lastone_check::claim::{Claim, Sequence};
+use lastone_check::format::{FORMAT, too_large};
 use lastone_lang::ruleset::Ruleset;
-
-use super::check::automaton::relation_of;
-use super::format::{FORMAT, too_large};
-use super::{Claim, Sequence};
-use crate::automata::Solution;
+use lastone_prove::automata::Solution;
 
 pub(super) fn write(game: &Ruleset, solution: &Solution, budget: &Budget) -> Result<String> {
     let of = if solution.has_values() { Sequence::Grundy } else { Sequence::Outcome };
-    let claim = Claim { of, preperiod: 0.into(), period: 0.into(), saltus: 0.into() };
+    let claim = Claim::new(of, 0.into(), 0.into(), 0.into());
     let listed = solution.listed(&mut budget.meter())?;
     // What was solved may be the one-line rules that a program is.
     let lowered =

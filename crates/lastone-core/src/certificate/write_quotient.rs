@@ -4,8 +4,7 @@ use itertools::Itertools;
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 use lastone_kernels::code::Code;
-
-use crate::quotient::{Element, Grower, ValuePeriod};
+use lastone_prove::quotient::{Element, Grower, ValuePeriod};
 
 /// Hands the field `quotient` to `push`, piece by piece.
 pub(super) fn write(code: &Code, budget: &Budget, mut push: impl FnMut(&str) -> Result<()>) -> Result<()> {

@@ -1,25 +1,21 @@
 //! How many positions in a range are losing.
 
-pub(crate) mod histogram;
-mod spectrum;
 #[cfg(test)]
 mod tests;
-mod total;
-pub(crate) mod tuples;
 
-use dashu_int::{IBig, UBig};
+use dashu_int::UBig;
 use lastone_base::advice::Setting;
 use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result, excerpt};
 use lastone_base::natural::{Natural, brief};
+use lastone_prove::counting::Census;
+use lastone_prove::counting::tuples::Tuples;
+use lastone_prove::fact::Status;
+use lastone_prove::formulas::Observation;
 use serde::Serialize;
-use tuples::Tuples;
 
 use crate::analysis::Analysis;
 use crate::analysis::ranges::Ranged;
-use crate::explain::Status;
-use crate::fact::{Aim, Need};
-use crate::formulas::{Attempt, Observation, Supposition, or_conjectured};
 use crate::game::Game;
 
 /// Which positions are counted, and in which arithmetic.
@@ -159,7 +155,7 @@ impl Game {
         let total = total.filter(|total| **total < to * tuples.heaps);
         let census = Census { tuples, from, to, total, wants_sum: options.wants_sum };
         let positions = census.positions(budget)?;
-        let ((losers, ties), observation) = tally(&game, &census, options.conjecture, budget)?;
+        let ((losers, ties), observation) = Analysis::count(&game, &census, options.conjecture, budget)?;
         let reduced = |count| Natural(tuples.reduced(count));
         Ok(Count {
             rules: self.clone(),
@@ -191,64 +187,4 @@ impl Game {
             Ok(Tuples { heaps, unordered: options.unordered, modulus })
         }
     }
-}
-
-/// The starts that a count is of. There is at least one.
-#[derive(Clone, Copy)]
-pub(crate) struct Census<'a> {
-    pub tuples: Tuples<'a>,
-    /// Each heap lies in `from..=to`.
-    pub from: &'a UBig,
-    pub to: &'a UBig,
-    /// The heaps of a position add up to at most this, where that leaves any out.
-    pub total: Option<&'a UBig>,
-    pub wants_sum: bool,
-}
-
-/// The losing positions of a census, and the sum of all their heaps if it is wanted.
-pub(crate) struct Losers {
-    pub count: IBig,
-    pub sum: Option<UBig>,
-}
-
-impl Census<'_> {
-    pub(crate) fn is_plain(&self) -> bool {
-        self.total.is_none() && !self.wants_sum
-    }
-
-    pub(crate) fn positions(&self, budget: &Budget) -> Result<IBig> {
-        match self.total {
-            Some(total) => total::positions(self, total, budget),
-            None => self.tuples.total(&(self.to - self.from + 1u8), budget),
-        }
-    }
-}
-
-impl Losers {
-    pub(crate) fn counted(count: IBig) -> Self {
-        Self { count, sum: None }
-    }
-}
-
-/// The losing positions and the number of ties, and what was only observed if they rest on that.
-fn tally(
-    game: &Ranged,
-    census: &Census,
-    may_conjecture: bool,
-    budget: &Budget,
-) -> Result<((Losers, UBig), Option<Observation>)> {
-    let exact = |budget: &Budget| Ok((Analysis::default().tally_with_ties(game, census, budget)?, None));
-    if !may_conjecture {
-        return exact(budget);
-    }
-    or_conjectured(false, budget, |attempt, budget| {
-        if attempt == Attempt::Exact {
-            return exact(budget);
-        }
-        let heaps = usize::try_from(census.tuples.heaps).unwrap_or(usize::MAX);
-        let need = Need::of_starts(game, heaps, Some(census.to), Aim::Outcomes);
-        let Supposition { mut analysis, observation, .. } =
-            Supposition::of(&need, &game.ruleset(), &[], false, budget)?;
-        Ok((analysis.tally_with_ties(game, census, budget)?, Some(observation)))
-    })
 }

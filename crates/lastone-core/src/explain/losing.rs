@@ -2,25 +2,19 @@
 
 use dashu_int::UBig;
 use lastone_base::budget::Budget;
+use lastone_base::efforts;
 use lastone_base::error::Result;
+use lastone_lang::expr::Expr;
 use lastone_lang::rules::HeapGame;
-use lastone_lang::ruleset::Spelling;
+use lastone_prove::extent::Extent;
+use lastone_prove::fact::Status;
+use lastone_prove::formulas::{Conjecture, Diligence, MOST_RUNS, heap_names, of_period};
 
-use super::{Explanation, Extent, Status};
+use super::{Explanation, LosingPositions};
 use crate::analysis::Analysis;
-use crate::formulas::{
-    Conjecture, Diligence, Labels, LosingPositions, MOST_RUNS, ProvedFormula, heap_names, of_period,
-};
-
-/// The most that the look for a conjecture may cost: about half a second.
-const EFFORT: u64 = 1 << 27;
 
 /// The formula for the lone heaps that lose, if they have a proved period and few stretches in it.
-pub(super) fn periodic_formula(
-    game: &HeapGame,
-    analysis: &mut Analysis,
-    budget: &Budget,
-) -> Result<Option<ProvedFormula>> {
+pub(super) fn periodic_formula(game: &HeapGame, analysis: &mut Analysis, budget: &Budget) -> Result<Option<Expr>> {
     let misere = game.rules().misere;
     let Some(period) = analysis.proved_starts(game).and_then(|starts| starts.losing(misere)?.period.clone()) else {
         return Ok(None);
@@ -35,26 +29,18 @@ pub(super) fn periodic_formula(
         from = &run.1 + 1u8;
         runs.push(run);
     }
-    let losing = (runs.len() <= MOST_RUNS).then(|| of_period(&heap_names(1)[0], &period, &runs));
-    Ok(losing.map(|losing| ProvedFormula { losing, holds_for: None }))
+    Ok((runs.len() <= MOST_RUNS).then(|| of_period(&heap_names(1)[0], &period, &runs)))
 }
 
 impl Explanation {
     /// Where nothing is proved of who loses, adds what a brief look observes.
     pub(crate) fn observe_losing(&mut self, budget: &Budget) -> Result<()> {
-        let (game, look) = (&self.rules.0, budget.or_a_moment().with_effort(EFFORT));
-        let found = match game.spelling() {
-            _ if self.losing.is_some() => return Ok(()),
-            Spelling::Program { written, .. } => Conjecture::of_program(written, &[], Diligence::BRIEF, &look),
-            Spelling::OneLine(_) if !game.givens().is_empty() => return Ok(()),
-            Spelling::OneLine(game) => Conjecture::of_rules(
-                game,
-                (Labels::Losing, game.heap_count().unwrap_or(1)),
-                &[],
-                Diligence::BRIEF,
-                &look,
-            ),
-        };
+        if self.losing.is_some() {
+            return Ok(());
+        }
+        let game = &self.rules.0;
+        let look = budget.or_a_moment().with_effort(efforts::CONJECTURE_IN_A_REPORT);
+        let found = Analysis::observe(game, false, Diligence::BRIEF, &look);
         // The report may rest on far more heaps than that look, and have seen a period end.
         let is_refuted = |found: &Conjecture| {
             let has_period = self.outcome.as_ref().is_some_and(|outcome| outcome.status == Status::Observed);
@@ -62,7 +48,7 @@ impl Explanation {
         };
         match found {
             Ok(found) if is_refuted(&found) => {}
-            Ok(found) => self.losing = Some(LosingPositions::observed(&found, Extent::of_inputs(game))),
+            Ok(found) => self.losing = Some(LosingPositions::observed(&found, &Extent::of_inputs(game))),
             Err(error) if error.kind() == crate::ErrorKind::Interrupted => return Err(error),
             Err(_) => {}
         }

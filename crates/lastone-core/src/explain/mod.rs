@@ -1,28 +1,29 @@
 //! The pattern of a game, and its proof.
 
+mod annotate;
 mod checkpoint;
-mod extent;
 mod losing;
 mod programs;
 mod report;
 mod study;
 #[cfg(test)]
 mod tests;
+mod who_loses;
 
 use std::io::{Read, Write};
 
-pub(crate) use extent::Extent;
 use lastone_base::advice::Setting;
 use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result};
 use lastone_base::natural::{Natural, clamped};
 use lastone_kernels::store::Store;
-pub use report::{Explanation, Pattern, RareHeaps, Record, Status};
+use lastone_prove::values::Scale;
+pub use report::{Explanation, Pattern, RareHeaps, Record};
 use study::Study;
+pub use who_loses::LosingPositions;
 
 use crate::analysis::Analysis;
 use crate::game::Game;
-use crate::values::Scale;
 
 /// How far `explain` may compute.
 #[derive(Clone, Debug, Default)]

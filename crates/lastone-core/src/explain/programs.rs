@@ -1,21 +1,21 @@
 //! The report on a program, or on rules whose `given`s have no values.
 
 use lastone_base::budget::Budget;
+use lastone_base::efforts;
 use lastone_base::error::{ErrorKind, Result};
 use lastone_base::natural::{big, clamped};
 use lastone_lang::program::Verdict;
+use lastone_prove::extent::Extent;
+use lastone_prove::need::{Aim, Need, Subject};
+use lastone_prove::pattern::Observed;
 
-use super::{ExplainOptions, Explanation, Extent, Pattern};
+use super::{ExplainOptions, Explanation, Pattern};
 use crate::analysis::Analysis;
 use crate::analysis::ranges::Ranged;
-use crate::fact::Subject;
-use crate::fact::{Aim, Need};
 use crate::game::Game;
-use crate::pattern::Observed;
 
 /// The heaps that are looked at unless the caller says, and the work that they may take.
 const USUAL_HEAPS: u64 = 1001;
-const USUAL_EFFORT: u64 = 1 << 28;
 
 impl Analysis {
     pub(super) fn explain_program(
@@ -46,7 +46,7 @@ impl Analysis {
                     .losing
                     .take()
                     .filter(|_| is_of_numbers)
-                    .and_then(|losing| losing.renamed(&names, Extent::of_inputs(&game.0)));
+                    .and_then(|losing| losing.renamed(&names, &Extent::of_inputs(&game.0)));
                 Explanation { losing, ..report }
             }
             Some(ranged) if heaps == 1 => self.observe_program(&ranged, options.heaps(), budget)?,
@@ -62,12 +62,12 @@ impl Analysis {
             Err(error) if error.is_undecided() => report.stopped = report.stopped.or(Some(error.to_string())),
             discovered => drop(discovered?),
         }
-        if let Some(fact) = self.state_facts(&need).first().filter(|_| report.theorem.is_none()) {
+        if let Some(fact) = self.known_facts(&need).next().filter(|_| report.theorem.is_none()) {
             let theorem = fact.theorem();
             report.strategy = theorem.losing.is_some().then(|| Extent::of_inputs(&game.0).strategy(&theorem));
             report.rest_on(theorem);
         }
-        self.annotate(&need, &mut report);
+        report.annotate(self, &need);
         if options.may_observe() {
             report.observe_losing(budget)?;
         }
@@ -76,7 +76,8 @@ impl Analysis {
 
     /// The patterns that the first heaps seem to have.
     fn observe_program(&mut self, game: &Ranged, limit: Option<u64>, budget: &Budget) -> Result<Explanation> {
-        let look = if limit.is_some() { budget.clone() } else { budget.clone().with_effort(USUAL_EFFORT) };
+        let look =
+            if limit.is_some() { budget.clone() } else { budget.clone().with_effort(efforts::FIRST_HEAPS_IN_A_REPORT) };
         let (mut seen, mut lease, mut stopped) = (Vec::new(), budget.lease(), None);
         for heap in 0..limit.unwrap_or(USUAL_HEAPS) {
             let worth = look

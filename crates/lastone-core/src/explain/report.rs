@@ -4,26 +4,14 @@ use std::sync::Arc;
 
 use lastone_base::natural::Natural;
 use lastone_lang::ruleset::Convention;
+use lastone_prove::automata::{Diagram, Solution};
+use lastone_prove::fact::Status;
+use lastone_prove::pattern::{Observed, Period};
+use lastone_prove::quotient::MisereQuotient;
 use serde::{Deserialize, Serialize};
 
-use crate::automata::{Diagram, Solution};
-use crate::formulas::LosingPositions;
+use super::LosingPositions;
 use crate::game::Game;
-use crate::pattern::{Observed, Period};
-use crate::quotient::MisereQuotient;
-
-/// How sure a pattern is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Status {
-    /// A theorem makes it true of every heap.
-    Proved,
-    /// It repeats at least twice and covers the last half of what was computed. It may yet break.
-    Observed,
-    /// No pattern was found.
-    Open,
-}
 
 /// `value(n + period) = value(n) + saltus` for all `n` from `preperiod` on, with the least such numbers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +56,16 @@ pub struct Explanation {
     /// What researchers record of the computed Grundy values.
     pub record: Option<Record>,
     /// In misère play, the quotient that decides positions of any number of heaps, as far as it was verified.
+    ///
+    /// ```
+    /// use lastone_core::{Budget, ExplainOptions, Game};
+    ///
+    /// let report = "0.75; misere".parse::<Game>()?.explain(&ExplainOptions::default(), &Budget::default())?;
+    /// let quotient = report.quotient.unwrap();
+    /// assert_eq!(quotient.summary.order, 8.into());
+    /// assert_eq!(quotient.losing, ["a", "b^2"]);
+    /// # Ok::<(), lastone_core::Error>(())
+    /// ```
     pub quotient: Option<MisereQuotient>,
     /// The automaton that accepts the losing positions, where the proof rests on one.
     pub automaton: Option<Diagram>,

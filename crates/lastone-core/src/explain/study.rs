@@ -1,25 +1,29 @@
 //! Reads a report from an analysis, and observes what it does not prove.
 
+use dashu_int::UBig;
 use lastone_base::budget::{Budget, Lease};
 use lastone_base::error::{Error, Result};
+use lastone_base::natural::big;
 use lastone_kernels::split::census;
 use lastone_kernels::store::{Cell, each_width};
-use lastone_lang::expr::Var;
+use lastone_lang::expr::{Expr, Var};
 use lastone_lang::rules::{HeapGame, HeapKind};
+use lastone_prove::extent::Extent;
+use lastone_prove::fact::{Fact, Status};
+use lastone_prove::need::{Aim, Need};
+use lastone_prove::pattern::{Observed, words};
+use lastone_prove::values::Scale;
+use lastone_prove::wording::Theorem;
 
 use super::losing::periodic_formula;
-use super::{Explanation, Extent, Pattern, RareHeaps, Record, Status};
+use super::{Explanation, LosingPositions, Pattern, RareHeaps, Record};
 use crate::analysis::Analysis;
 use crate::analysis::algebra::Algebra;
 use crate::analysis::heaps::HeapValues;
 use crate::analysis::lone::report_need;
 use crate::analysis::ranges::Ranged;
-use crate::fact::{Aim, Need, Strategy, Theorem};
-use crate::formulas::{LosingPositions, ProvedFormula};
+use crate::analysis::rows::RowCursor;
 use crate::game::Game;
-use crate::pattern::{Observed, words};
-use crate::table::TableOptions;
-use crate::values::Scale;
 
 pub(super) struct Study {
     pub game: HeapGame,
@@ -30,7 +34,7 @@ pub(super) struct Study {
     /// Otherwise, which lone heaps were seen to lose.
     seen: Vec<bool>,
     /// For the lone heaps that lose, if their period is proved.
-    formula: Option<ProvedFormula>,
+    formula: Option<Expr>,
     lease: Lease,
 }
 
@@ -43,8 +47,8 @@ impl Study {
 
     pub(super) fn run(&mut self, analysis: &mut Analysis, budget: &Budget) -> Result<()> {
         let settled = analysis.settle(&self.game, self.limit, budget);
-        let is_proved = analysis.proved_starts(&self.game).is_some()
-            || analysis.strategy_of_starts(&self.game, self.limit).is_some();
+        let is_proved =
+            analysis.proved_starts(&self.game).is_some() || analysis.fact_of_starts(&self.game, self.limit).is_some();
         self.formula = periodic_formula(&self.game, analysis, &budget.for_a_moment()).unwrap_or(None);
         let has_failed = settled.as_ref().is_err_and(|error| !error.is_undecided());
         if has_failed || is_proved || self.algebra.is_some() || self.game.rules().is_coupled() {
@@ -64,8 +68,7 @@ impl Study {
         // The heaps of a quotient cost nothing, while the next one has just proved too hard.
         let free = analysis.heaps_in_quotient(&self.game).filter(|_| is_late && self.game.rules().splits());
         let last = self.limit.map_or(free.unwrap_or(usual), |limit| free.unwrap_or(u64::MAX).min(limit - 1));
-        let options = TableOptions::new(last).outcomes_only();
-        let mut cursor = options.cursor(&Ranged::Heaps(self.game.clone()))?;
+        let mut cursor = RowCursor::new(&Ranged::Heaps(self.game.clone()), UBig::ZERO, big(last), false)?;
         while let Some(rows) = cursor.next_rows(analysis, budget)? {
             rows.losing.into_iter().try_for_each(|loses| self.lease.push(&mut self.seen, loses))?;
         }
@@ -103,9 +106,9 @@ impl Study {
         report.stopped = stopped.map(|error| error.to_string());
         if let Some(values) = proved.or(starts) {
             self.state_proof(values, proved.is_some(), losing.and_then(|losing| losing.words.as_deref()), &mut report);
-        } else if let Some(strategy) = analysis.strategy_of_starts(game, self.limit) {
-            let theorem = strategy.theorem();
-            let extent = self.extent_of(&**strategy);
+        } else if let Some(fact) = analysis.fact_of_starts(game, self.limit) {
+            let theorem = fact.theorem();
+            let extent = self.extent_of(fact);
             report.strategy = Some(extent.strategy(&theorem));
             if self.algebra != Some(Algebra::Xor) {
                 report.rest_on(Theorem { statement: extent.statement(&theorem), ..theorem });
@@ -114,7 +117,7 @@ impl Study {
             report.statement = "lastone knows no theorem for these moves on several heaps, and found none. A position is decided by a table or a search.".to_owned();
         }
         report.losing = self.proved_losing(analysis);
-        analysis.annotate(&report_need(game, self.limit), &mut report);
+        report.annotate(analysis, &report_need(game, self.limit));
         Ok(report)
     }
 
@@ -122,28 +125,28 @@ impl Study {
     fn proved_losing(&self, analysis: &Analysis) -> Option<LosingPositions> {
         let (misere, extent) = (self.game.rules().misere, Extent::of_heaps(&self.game));
         if let Some(formula) = &self.formula {
-            return Some(LosingPositions::of_formula(formula, extent));
+            return Some(LosingPositions::of_formula(formula, &extent));
         }
         let of_heaps = analysis.proved_starts(&self.game).and_then(|starts| {
             let words =
                 starts.losing(misere)?.words.as_ref().map(|words| format!("The player to move loses on {words}."));
             let formula = starts.fact().and_then(|fact| fact.losing_formula(misere));
             let sentence = words.or_else(|| Some(starts.theorem(misere)?.statement))?;
-            Some(LosingPositions { formula, ..LosingPositions::proved(&sentence, extent) })
+            Some(LosingPositions { formula, ..LosingPositions::proved(&sentence, &extent) })
         });
         of_heaps.or_else(|| {
-            let strategy = analysis.strategy_of_starts(&self.game, self.limit)?;
-            let losing = LosingPositions::of_theorem(&strategy.theorem(), self.extent_of(&**strategy));
-            Some(LosingPositions { formula: strategy.losing_formula(), ..losing })
+            let fact = analysis.fact_of_starts(&self.game, self.limit)?;
+            let losing = LosingPositions::of_theorem(&fact.theorem(), &self.extent_of(fact));
+            Some(LosingPositions { formula: fact.losing_formula(misere), ..losing })
         })
     }
 
-    /// The positions that `strategy` and its formula both speak of.
-    fn extent_of(&self, strategy: &dyn Strategy) -> Extent {
+    /// The positions that `fact` and its formula both speak of.
+    fn extent_of(&self, fact: &Fact) -> Extent {
         let two_heaps = Need::of_starts(&self.game, 2, None, Aim::Outcomes);
-        let is_of_several = strategy.applies(&two_heaps) && strategy.losing_formula().is_none();
+        let is_of_several = fact.covers(&two_heaps) && fact.losing_formula(self.game.rules().misere).is_none();
         let extent = Extent::of_heaps(&self.game);
-        Extent { is_one_heap: extent.is_one_heap && !is_of_several, ..extent }
+        if is_of_several { Extent { heaps: None, ..extent } } else { extent }
     }
 
     /// The patterns that the first `heaps` Grundy values and outcomes seem to have.

@@ -127,3 +127,15 @@ fn a_move_is_found_by_its_index_and_its_index_by_the_move() {
     }
     assert_eq!(state.move_at(10, &budget).unwrap(), None);
 }
+
+#[test]
+fn a_race_to_a_target_is_a_family() {
+    for (text, formula) in [
+        ("given m; state n; move n -= k for k in 1..m", "n%(m+1)==0"),
+        ("given m, t; state s = 0; move s += k for k in 1..m if s + k <= t", "t%(m+1)==0"),
+        ("given m, t; state s; move s += k for k in 1..m if s + k <= t; misere", "(t-s)%(m+1)==1"),
+    ] {
+        let report = text.parse::<Game>().unwrap().explain(&Default::default(), &Budget::default()).unwrap();
+        assert_eq!(report.losing.unwrap().formula.as_deref(), Some(formula), "{text}");
+    }
+}

@@ -19,33 +19,19 @@ mod suffix;
 mod tests;
 
 use std::fmt;
-use std::str::FromStr;
 
 use key::{Key, Packed, Wide};
 use lastone_base::budget::Budget;
-use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::error::{Error, Result};
 use lastone_base::limits;
 use lastone_lang::position::Winner;
 use lastone_lang::program::Verdict;
 use lastone_lang::rules::Rules;
+use lastone_lang::rules::coins::{End, require_plain_takes};
 use plan::ScorePlan;
 use serde::{Serialize, Serializer};
 
 use crate::game::Game;
-
-/// An end of a row of coins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum End {
-    /// Where the row's first coin lies.
-    #[default]
-    Left,
-    /// Where its last coin lies.
-    Right,
-    /// The player chooses, anew for each move.
-    Either,
-}
 
 /// A move in a row of coins. It displays in words: `take 2 from the left`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -119,22 +105,6 @@ impl Game {
     }
 }
 
-pub(crate) fn require_plain_takes(rules: &Rules) -> Result<()> {
-    let (cause, help) = if rules.misere {
-        (
-            "the totals decide a row of coins, not the last move, so misère has no meaning",
-            "to play for the smaller total, negate the values",
-        )
-    } else if rules.splits() {
-        ("these rules split a heap, but coins leave a row only at its ends", "give amounts, such as `take 1..3`")
-    } else if rules.is_coupled() {
-        ("these rules move on several heaps, but coins lie in one row", "give amounts, such as `take 1..3`")
-    } else {
-        return Ok(());
-    };
-    Err(Error::unsupported(cause).with_help(help))
-}
-
 /// The sum of the values without their signs, which bounds every total.
 fn magnitude(coins: &[i128]) -> Result<u128> {
     if coins.len() > limits::HEAPS {
@@ -155,7 +125,7 @@ fn by_table<K: Key>(rules: &Rules, coins: &[i128], end: End, budget: &Budget) ->
     match end {
         End::Left => suffix::line::<K>(plan, coins.iter().rev(), end, budget),
         End::Right => suffix::line::<K>(plan, coins.iter(), end, budget),
-        End::Either => interval::line::<K>(plan, coins, budget),
+        _ => interval::line::<K>(plan, coins, budget),
     }
 }
 
@@ -174,29 +144,6 @@ fn totals(mut coins: &[i128], line: &[Pick]) -> [i128; 2] {
 
 fn decimal<S: Serializer>(number: &impl fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(number)
-}
-
-impl fmt::Display for End {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Left => "left",
-            Self::Right => "right",
-            Self::Either => "either",
-        })
-    }
-}
-
-/// Reads `left`, `right` or `either`, in any letter case.
-impl FromStr for End {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let is_named = |end: &Self| text.trim().eq_ignore_ascii_case(&end.to_string());
-        [Self::Left, Self::Right, Self::Either].into_iter().find(is_named).ok_or_else(|| {
-            Error::input(format!("`{}` is not an end of the row", excerpt(text)))
-                .with_help("write left, right or either")
-        })
-    }
 }
 
 impl fmt::Display for Pick {

@@ -5,10 +5,10 @@ use lastone_base::natural::Natural;
 use lastone_lang::position::{Move, Winner};
 use lastone_lang::ruleset::Convention;
 use lastone_lang::value::{Bindings, Integer};
+use lastone_prove::fact::Status;
+use lastone_prove::formulas::Observation;
 use serde::Serialize;
 
-use crate::explain::Status;
-use crate::formulas::Observation;
 use crate::game::Game;
 
 /// How to solve, and how much to say.

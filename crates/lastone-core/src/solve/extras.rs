@@ -2,23 +2,20 @@
 
 use lastone_base::budget::Budget;
 use lastone_base::error::{ErrorKind, Result};
-use lastone_base::limits;
 use lastone_base::method::Method;
 use lastone_base::natural::Natural;
+use lastone_base::{efforts, limits};
 use lastone_lang::position::{Move, Position};
 use lastone_lang::program::Verdict;
+use lastone_prove::winning::Wanted;
 
 use super::{Answer, Reply, Solver};
 use crate::analysis::Analysis;
 use crate::analysis::decision::{Basis, Decision};
 use crate::analysis::length::Length;
-use crate::fact::Wanted;
 
 /// A lost position with more moves than this gets no list of replies.
 const MOST_REPLIES: usize = 8;
-
-/// The work that an extra may take unasked: about a second.
-const EFFORT: u64 = 1 << 28;
 
 impl Solver {
     pub(super) fn add_extras(
@@ -64,7 +61,7 @@ impl Solver {
             (Some(length), _) => length,
             (None, Basis::Search { positions, has_met_a_cycle: true }) => {
                 // The states that are not on the way to the win may have no end.
-                let steps = EFFORT.saturating_add(positions.saturating_mul(1 << 12));
+                let steps = efforts::EXTRA.saturating_add(positions.saturating_mul(1 << 12));
                 match self.analysis.length(position, &budget.clone().with_effort(steps)) {
                     Ok(length) => length,
                     Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
@@ -79,7 +76,7 @@ impl Solver {
 
     /// Adds best play to `line`, and returns whether that got to the end of the game.
     fn continue_line(&mut self, line: &mut Vec<Move>, budget: &Budget) -> Result<bool> {
-        let budget = &budget.clone().with_effort(EFFORT);
+        let budget = &budget.clone().with_effort(efforts::EXTRA);
         let mut lease = budget.lease();
         while let Some(position) = line.last().map(Move::after) {
             let next =
@@ -97,7 +94,7 @@ impl Solver {
 
     fn replies(&mut self, position: &Position, budget: &Budget) -> Result<Option<Vec<Reply>>> {
         // A program may take long to show that it has no further move.
-        let attempts = position.moves(MOST_REPLIES + 1, &budget.clone().with_effort(EFFORT))?;
+        let attempts = position.moves(MOST_REPLIES + 1, &budget.clone().with_effort(efforts::EXTRA))?;
         if !(1..=MOST_REPLIES).contains(&attempts.len()) {
             return Ok(None);
         }

@@ -1,7 +1,7 @@
 //! Who wins a position, with which move, and why.
 
 mod answer;
-mod conjectured;
+
 mod extras;
 mod reason;
 mod shortcut;
@@ -9,7 +9,6 @@ mod shortcut;
 mod tests_of_programs;
 
 pub use answer::{AllMoves, Answer, GroupOfHeaps, Judgement, Reply, SolveOptions};
-use conjectured::Conjectures;
 use lastone_base::advice::Setting;
 use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result};
@@ -17,12 +16,13 @@ use lastone_base::method::Method;
 use lastone_base::natural::Natural;
 use lastone_lang::position::{Group, Position, Winner};
 use lastone_lang::value::Integer;
+use lastone_prove::fact::Status;
+use lastone_prove::winning::Wanted;
 use shortcut::Shortcut;
 
 use crate::analysis::Analysis;
+use crate::analysis::conjectures::Conjectures;
 use crate::analysis::decision::Decision;
-use crate::explain::Status;
-use crate::fact::Wanted;
 use crate::game::Game;
 
 /// Solves positions, and keeps the tables, periods and memos that it finds for the next ones.
@@ -103,6 +103,15 @@ impl Solver {
             self.add_extras(&mut answer, position, &decision, &budget.untraced())?;
         }
         Ok(answer)
+    }
+
+    /// Decides exactly, or where that falls short and the options allow it, by a conjecture.
+    fn decide(&mut self, position: &Position, wanted: Option<Wanted>, budget: &Budget) -> Result<Decision> {
+        if !self.options.conjecture || self.options.length {
+            return self.decide_exactly(position, wanted, budget);
+        }
+        let decided = self.conjectures.decide(&mut self.analysis, position, wanted, budget);
+        decided.map_err(|error| self.naming_a_method(error, position, budget))
     }
 
     fn decide_exactly(&mut self, position: &Position, wanted: Option<Wanted>, budget: &Budget) -> Result<Decision> {

@@ -8,12 +8,12 @@ use lastone_base::phrase::{counted, listed};
 use lastone_lang::position::{Heaps, Position, Winner};
 use lastone_lang::program::Verdict;
 use lastone_lang::rules::HeapKind;
+use lastone_prove::pattern::words;
 
 use crate::analysis::Analysis;
 use crate::analysis::algebra::Algebra;
 use crate::analysis::decision::{Basis, Decision};
 use crate::analysis::sum::Sum;
-use crate::pattern::words;
 
 /// The values of more heaps than this are not spelled out.
 const MOST_SHOWN: usize = 8;
@@ -26,15 +26,15 @@ pub(super) fn of(decision: &Decision, position: &Position, analysis: &mut Analys
     let finding = finding(decision);
     let mut reason = match (&decision.basis, &decision.heaps) {
         (Basis::Sum(sum), Some(heaps)) => of_a_sum(sum, decision, heaps, analysis, budget),
-        (Basis::Strategy(strategy), Some(heaps)) => {
-            let theorem = strategy.theorem();
-            let working = strategy.working(&heaps.all_heaps(), &mut budget.meter());
+        (Basis::Fact(fact), Some(heaps)) => {
+            let theorem = fact.theorem();
+            let working = fact.working_on_heaps(&heaps.all_heaps(), &mut budget.meter());
             let working = working.map(|sentence| sentence + " ").unwrap_or_default();
             format!("{working}{finding}, by {}. {}", theorem.name, theorem.statement)
         }
-        (Basis::Sum(_) | Basis::Strategy(_), None) => unreachable!("these are of heaps"),
-        (Basis::StateFact(fact), _) => {
-            let working = position.lone_row().and_then(|(_, row)| fact.working(row, &mut budget.meter()));
+        (Basis::Sum(_), None) => unreachable!("a sum is of heaps"),
+        (Basis::Fact(fact), None) => {
+            let working = position.lone_row().and_then(|(_, row)| fact.working_on_state(row, &mut budget.meter()));
             let working = working.map(|sentence| format!(" {sentence}")).unwrap_or_default();
             format!("{finding}. {}{working}", fact.theorem().statement)
         }

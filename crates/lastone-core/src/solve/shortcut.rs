@@ -6,10 +6,10 @@ use lastone_base::natural::{big, clamped};
 use lastone_lang::position::Winner;
 use lastone_lang::program::Verdict;
 use lastone_lang::rules::HeapGame;
+use lastone_prove::pattern::Cycle;
 
 use super::Solver;
 use crate::game::Game;
-use crate::pattern::Cycle;
 
 /// A longer cycle is not copied.
 const LONGEST: u64 = 1 << 20;

@@ -2,11 +2,12 @@
 
 use lastone_base::error::Error;
 use lastone_base::natural::Natural;
+use lastone_prove::fact::Status;
+use lastone_prove::quotient::QuotientSummary;
 use serde::{Deserialize, Serialize};
 
 use super::history::{Cycles, Repeat};
-use crate::explain::{Explanation, Pattern, Status};
-use crate::quotient::QuotientSummary;
+use crate::explain::{Explanation, Pattern};
 
 /// The patterns of one game of a survey, as in its [`Explanation`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 
 use lastone_base::limits::SURVEY_LISTED;
 use lastone_base::natural::Natural;
+use lastone_prove::fact::Status;
+use lastone_prove::quotient::QuotientSummary;
 use serde::{Deserialize, Serialize};
 
 use super::finding::{Finding, decimal};
-use crate::explain::Status;
-use crate::quotient::QuotientSummary;
 
 /// The longest proved periods and preperiods among some games. The default covers no game.
 ///

@@ -1,8 +1,8 @@
 use lastone_base::limits::SURVEY_LISTED;
+use lastone_prove::fact::Status;
 use proptest::prelude::*;
 
 use super::*;
-use crate::explain::Status;
 
 fn findings(survey: &Survey, skip: u64, budget: &Budget) -> Vec<Finding> {
     let mut all = Vec::new();

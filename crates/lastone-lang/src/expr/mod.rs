@@ -4,6 +4,7 @@
 //! resolved and whose types fit. An `Expr` is evaluated on numbers of any size by [`exact`], and on machine words after
 //! [`compile`].
 
+pub mod build;
 pub mod check;
 pub mod compile;
 pub mod cursor;

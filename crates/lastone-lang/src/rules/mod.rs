@@ -1,6 +1,7 @@
 //! The rule language: its grammar, its normal form and the move generator.
 
 pub mod amounts;
+pub mod coins;
 
 mod game;
 pub mod generate;

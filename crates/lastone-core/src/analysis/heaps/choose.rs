@@ -8,19 +8,19 @@ use lastone_base::method::Method;
 use lastone_base::natural::{big, brief, clamped};
 use lastone_lang::rules::amounts::Amounts;
 use lastone_lang::search::heaps::Reachable;
+use lastone_prove::fact::Fact;
+use lastone_prove::need::FARTHEST;
+use lastone_prove::pattern::hunt::{FIRST_LOOK, PeriodHunt};
+use lastone_prove::pattern::periodic::Periodic;
+use lastone_prove::pattern::proof::Proof;
+use lastone_prove::pattern::{Proved, brent};
+use lastone_prove::values::Scale;
+use lastone_prove::values::outcomes::runs::LosingRuns;
+use lastone_prove::values::tape::Tape;
 
 use super::stretches::Stretches;
 use super::windows::Windows;
 use super::{HeapValues, Stretch, WayToValues};
-use crate::fact::FARTHEST;
-use crate::pattern::hunt::{FIRST_LOOK, PeriodHunt};
-use crate::pattern::periodic::Periodic;
-use crate::pattern::proof::Proof;
-use crate::pattern::{Proved, brent};
-use crate::theorems;
-use crate::values::Scale;
-use crate::values::outcomes::runs::LosingRuns;
-use crate::values::tape::Tape;
 
 /// Amounts up to this stay in the rules however small the heap is, so that the reason given is the general one.
 const ALWAYS_KEPT: u64 = 4096;
@@ -105,11 +105,7 @@ impl HeapValues {
         self.restart();
         let may_use_theorems = matches!(self.method, Method::Auto | Method::Pattern);
         let formula = |moves| {
-            if may_use_theorems && self.scale == Scale::Grundy {
-                theorems::closed_form(moves, budget)
-            } else {
-                Ok(None)
-            }
+            if may_use_theorems && self.scale == Scale::Grundy { Fact::closed_form(moves, budget) } else { Ok(None) }
         };
         let mut found = formula(&self.moves)?;
         let mut working = self.moves.clone();

@@ -1,12 +1,12 @@
 //! Says where the values come from.
 
 use lastone_base::natural::brief;
+use lastone_prove::pattern::Cycle;
+use lastone_prove::pattern::proof::Proof;
+use lastone_prove::values::Scale;
+use lastone_prove::wording::Theorem;
 
 use super::{HeapValues, WayToValues};
-use crate::fact::Theorem;
-use crate::pattern::Cycle;
-use crate::pattern::proof::Proof;
-use crate::values::Scale;
 
 impl HeapValues {
     /// The theorem that proves a computed period, and the cycle that it was applied to.
@@ -21,7 +21,7 @@ impl HeapValues {
     /// What proves the values, if anything does.
     pub(crate) fn theorem(&self, misere: bool) -> Option<Theorem> {
         if let Some(fact) = self.fact() {
-            return Some(fact.theorem(misere));
+            return Some(fact.theorem_of_values(misere));
         }
         let period = self.period()?;
         let from =

@@ -5,10 +5,10 @@ use lastone_base::budget::Meter;
 use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped, weight};
 use lastone_lang::rules::ranges::Run;
+use lastone_prove::pattern::{Cycle, Period, words};
+use lastone_prove::values::Scale;
 
 use super::{HeapValues, WayToValues};
-use crate::pattern::{Cycle, Period, words};
-use crate::values::Scale;
 
 /// What is proved of the lone heaps that lose.
 #[derive(Clone)]
@@ -54,7 +54,7 @@ impl HeapValues {
         let losing = match &self.state {
             _ if self.losing(misere).is_some() => return Ok(self.losing(misere)),
             Some(WayToValues::Theorem(fact)) => {
-                LosingHeaps { period: fact.outcome_period(misere), words: fact.theorem(misere).losing }
+                LosingHeaps { period: fact.outcome_period(misere), words: fact.theorem_of_values(misere).losing }
             }
             Some(WayToValues::Periodic(periodic, ..)) => {
                 let (cycle, tape) = (periodic.cycle(), periodic.tape());

@@ -5,6 +5,7 @@
 mod choose;
 mod describe;
 pub(super) mod losing;
+mod readers;
 mod settle;
 pub(crate) mod stretches;
 mod windows;
@@ -16,18 +17,17 @@ use lastone_base::method::Method;
 use lastone_base::natural::{big, clamped};
 use lastone_lang::rules::Moves;
 use lastone_lang::search::heaps::Reachable;
+use lastone_prove::fact::Fact;
+use lastone_prove::pattern::hunt::PeriodHunt;
+use lastone_prove::pattern::periodic::Periodic;
+use lastone_prove::pattern::proof::Proof;
+use lastone_prove::pattern::{Cycle, Period};
+use lastone_prove::values::tape::Tape;
+use lastone_prove::values::{Scale, Values};
 pub(crate) use losing::LosingHeaps;
 
 use self::stretches::Stretches;
 use self::windows::Windows;
-use crate::fact::HeapFact;
-use crate::pattern::hunt::PeriodHunt;
-use crate::pattern::periodic::Periodic;
-use crate::pattern::proof::Proof;
-use crate::pattern::{Cycle, Period};
-use crate::theorems;
-use crate::values::tape::Tape;
-use crate::values::{Scale, Values};
 
 pub(crate) struct HeapValues {
     /// Moves on one heap, with no memory.
@@ -48,7 +48,7 @@ pub(crate) struct HeapValues {
 }
 
 enum WayToValues {
-    Theorem(Box<dyn HeapFact>),
+    Theorem(Fact),
     /// With the proof, and the cycle that it was applied to.
     Periodic(Periodic, Proof, Cycle),
     Table(PeriodHunt),
@@ -81,7 +81,7 @@ impl HeapValues {
     pub(super) fn new(moves: &Moves, scale: Scale, method: Method, budget: &Budget) -> Result<Self> {
         let is_tame = match moves.plain_takes() {
             Some(amounts) => {
-                amounts.is_fixed() || theorems::closed_form(moves, budget)?.is_some_and(|formula| formula.is_tame())
+                amounts.is_fixed() || Fact::closed_form(moves, budget)?.is_some_and(|formula| formula.is_tame())
             }
             None => false,
         };
@@ -114,7 +114,7 @@ impl HeapValues {
     }
 
     /// Answers from `fact` from now on.
-    pub(super) fn adopt(&mut self, fact: Box<dyn HeapFact>) {
+    pub(super) fn adopt(&mut self, fact: Fact) {
         self.restart();
         self.is_tame |= fact.is_tame();
         self.state = Some(WayToValues::Theorem(fact));
@@ -137,7 +137,7 @@ impl HeapValues {
     /// The values of the heaps that were covered.
     pub(crate) fn values(&mut self) -> &mut dyn Values {
         match self.state.as_mut().expect("heaps are covered before their values are read") {
-            WayToValues::Theorem(fact) => &mut **fact,
+            WayToValues::Theorem(fact) => fact.values().expect("only a fact about values is adopted"),
             WayToValues::Periodic(periodic, ..) => periodic,
             WayToValues::Table(hunt) => &mut hunt.tape,
             WayToValues::Stretches(stretches) => stretches,
@@ -147,9 +147,9 @@ impl HeapValues {
     }
 
     /// The fact that gives the values, unless they were computed.
-    pub(crate) fn fact(&self) -> Option<&dyn HeapFact> {
+    pub(crate) fn fact(&self) -> Option<&Fact> {
         match &self.state {
-            Some(WayToValues::Theorem(fact)) => Some(&**fact),
+            Some(WayToValues::Theorem(fact)) => Some(fact),
             _ => None,
         }
     }

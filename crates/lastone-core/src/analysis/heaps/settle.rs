@@ -6,11 +6,11 @@ use lastone_base::natural::big;
 use lastone_kernels::isa::Isa;
 use lastone_kernels::store::Store;
 use lastone_lang::expr::Var;
+use lastone_prove::pattern::hunt::PeriodHunt;
+use lastone_prove::values::Scale;
+use lastone_prove::values::tape::Tape;
 
 use super::{HeapValues, WayToValues};
-use crate::pattern::hunt::PeriodHunt;
-use crate::values::Scale;
-use crate::values::tape::Tape;
 
 /// Stretches that have not repeated by this many are left alone, in a look that is only an extra.
 const MOST_STRETCHES: usize = 1 << 18;

@@ -7,10 +7,10 @@ use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::natural::big;
 use lastone_lang::rules::ranges::Ranges;
-
-use crate::pattern::{self, Cycle, Period};
-use crate::values::Values;
-use crate::values::outcomes::runs::LosingRuns;
+use lastone_prove::pattern;
+use lastone_prove::pattern::{Cycle, Period};
+use lastone_prove::values::Values;
+use lastone_prove::values::outcomes::runs::LosingRuns;
 
 pub(crate) struct Stretches {
     losing: LosingRuns,
@@ -139,12 +139,12 @@ impl Values for Stretches {
 #[cfg(test)]
 mod tests {
     use lastone_lang::rules::parse;
+    use lastone_prove::pattern::hunt::PeriodHunt;
+    use lastone_prove::pattern::proof::Proof;
+    use lastone_prove::values::Scale;
+    use lastone_prove::values::tape::Tape;
 
     use super::*;
-    use crate::pattern::hunt::PeriodHunt;
-    use crate::pattern::proof::Proof;
-    use crate::values::Scale;
-    use crate::values::tape::Tape;
 
     #[test]
     fn the_least_period_is_that_of_single_heaps() {

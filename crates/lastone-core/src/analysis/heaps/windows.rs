@@ -6,10 +6,9 @@ use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped};
 use lastone_kernels::store::Store;
 use lastone_lang::rules::Moves;
-
-use crate::pattern::{Cycle, Proved};
-use crate::values::tape::Tape;
-use crate::values::{Band, Scale, Values};
+use lastone_prove::pattern::{Cycle, Proved};
+use lastone_prove::values::tape::Tape;
+use lastone_prove::values::{Band, Scale, Values};
 
 pub(super) struct Windows {
     moves: Moves,
@@ -106,7 +105,7 @@ impl Values for Windows {
                 .map(|heap| meter.spend(8).and_then(|()| Ok(UBig::from(self.value(&heap, meter)? == *value))))
                 .sum();
         }
-        Ok(crate::count::histogram::count_of(&self.histogram(low, high, meter)?.unwrap_or_default(), value))
+        Ok(lastone_prove::counting::histogram::count_of(&self.histogram(low, high, meter)?.unwrap_or_default(), value))
     }
 
     fn histogram(&self, low: &UBig, high: &UBig, meter: &mut Meter) -> Result<Option<Vec<Band>>> {

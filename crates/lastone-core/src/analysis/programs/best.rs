@@ -7,12 +7,12 @@ use lastone_lang::expr::Datum;
 use lastone_lang::position::choices::{Action, Choice, Repeats};
 use lastone_lang::position::{Group, Part, Position};
 use lastone_lang::program::Verdict;
+use lastone_prove::winning::Wanted;
 
 use super::beside_nim;
 use crate::analysis::decision::{Basis, Best, Decision};
 use crate::analysis::length::Length;
 use crate::analysis::{Analysis, fast_form};
-use crate::fact::Wanted;
 
 /// Where a proof can name a winning move, the moves are tried in their order for only so long.
 const SCAN: u64 = 1 << 16;
@@ -173,7 +173,7 @@ impl Analysis {
             let best = self.decide(&heaps.clone().into(), Some(found.wanted), budget)?.best;
             return found.add_named(fast_form::restated(&best.choices, heaps, position, 0), best.count);
         }
-        let (Basis::StateFact(fact), [Part::Program(_, rows)]) = (&decision.basis, &position.parts[..]) else {
+        let (Basis::Fact(fact), [Part::Program(_, rows)]) = (&decision.basis, &position.parts[..]) else {
             return Ok(());
         };
         let meter = &mut budget.meter();
@@ -186,7 +186,7 @@ impl Analysis {
                 let own = fact.grundy(state, meter)?;
                 *target ^= own.ok_or_else(|| Error::undecided("undecided: a heap lies outside the proof"))?;
             }
-            let (states, count) = fact.winning(state, target.as_ref(), found.wanted, meter)?;
+            let (states, count) = fact.winning_states(state, target.as_ref(), found.wanted, meter)?;
             found.add_named(states.into_iter().map(|left| Choice::leaving(0, index, vec![left])).collect(), count)?;
         }
         Ok(())

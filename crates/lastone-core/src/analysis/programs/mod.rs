@@ -16,12 +16,12 @@ use lastone_lang::rules::Turn;
 use lastone_lang::ruleset::Ruleset;
 use lastone_lang::search::sums::SumSearch;
 use lastone_lang::search::{Explorer, Race};
+use lastone_prove::need::{Aim, Need, Subject};
 
 use super::Analysis;
 use super::decision::{Basis, Decision};
 use super::provers::after_a_search;
 use super::quotients::programs::QuotientOfPrograms;
-use crate::fact::{Aim, Need, Subject};
 
 /// A program whose moves or endings read a longer `given` list than this is only searched.
 const LONGEST_PUT_IN: usize = 1 << 12;
@@ -131,9 +131,9 @@ impl Analysis {
         budget: &Budget,
     ) -> Result<Option<Decision>> {
         let (Some(row), Some(need)) = (Row::lone(position), need) else { return Ok(None) };
-        for fact in self.state_facts(need) {
+        for fact in self.known_facts(need) {
             if let Some(verdict) = fact.verdict(row.state, &mut budget.meter())? {
-                return Ok(Some(Decision::new(verdict, Basis::StateFact(Arc::clone(fact)))));
+                return Ok(Some(Decision::new(verdict, Basis::Fact(Arc::clone(fact)))));
             }
         }
         Ok(None)
@@ -194,7 +194,7 @@ impl Analysis {
                 if copies.bit(0) {
                     total ^= grundy;
                 }
-                if !matches!(basis, Basis::StateFact(_)) {
+                if !matches!(basis, Basis::Fact(_)) {
                     basis = own_basis;
                 }
             }
@@ -224,9 +224,9 @@ impl Analysis {
             return self.search_heap(row, budget);
         };
         self.racing(&need, budget, |analysis, budget| {
-            for fact in analysis.state_facts(&need) {
+            for fact in analysis.known_facts(&need) {
                 if let Some(grundy) = fact.grundy(state, &mut budget.meter())? {
-                    return Ok(Some((grundy, Basis::StateFact(Arc::clone(fact)))));
+                    return Ok(Some((grundy, Basis::Fact(Arc::clone(fact)))));
                 }
             }
             analysis.search_heap(row, budget)

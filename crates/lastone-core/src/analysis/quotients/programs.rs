@@ -2,16 +2,14 @@
 
 use dashu_int::{IBig, UBig};
 use lastone_base::budget::{Budget, Meter};
+use lastone_base::efforts;
 use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_base::natural::clamped;
 use lastone_lang::expr::Datum;
 use lastone_lang::position::{Part, Position};
 use lastone_lang::rules::Turn;
+use lastone_prove::quotient::{Catalogue, Decider, VisitOption};
 
-use crate::quotient::{Catalogue, Decider, VisitOption};
-
-/// The steps for listing the heaps that play can reach. They may be endless, while a search wins at the first move.
-const LISTING: u64 = 1 << 27;
 /// A position or an option with more heaps is left to the search, which counts copies.
 const MOST_HEAPS: u64 = 1 << 16;
 
@@ -55,7 +53,7 @@ impl QuotientOfPrograms {
     /// Whether the player to move loses and what that rests on, unless play reaches too many heaps or goes in circles.
     pub(in crate::analysis) fn loses(&mut self, state: &Position, budget: &Budget) -> Result<Option<(bool, String)>> {
         let Some((catalogue, decider)) = &mut self.work else { return Ok(None) };
-        match numbers(state, catalogue, &mut budget.clone().with_effort(LISTING).meter()) {
+        match numbers(state, catalogue, &mut budget.clone().with_effort(efforts::LISTING_HEAPS).meter()) {
             Ok(numbers) => Ok(Some((decider.loses(&numbers, catalogue, budget)?, decider.basis()))),
             // A formula may fail at a heap that the search never needs.
             Err(error)

@@ -1,0 +1,23 @@
+//! Source code that answers a game: a [`Plan`] and [`Facts`] in, text out.
+//!
+//! | Step | Where |
+//! |---|---|
+//! | follow the plan | `request/` |
+//! | write the ground of a fact as pseudocode | `facts/` |
+//! | or else write a table or a search | `model/` |
+//! | add input and output | `whole` |
+//! | check the pseudocode, and print it in a language | `pseudocode/` |
+//!
+//! This is an inner layer, which may change in any release. Depend on `lastone-core`.
+
+mod facts;
+mod model;
+mod options;
+mod pseudocode;
+mod request;
+mod whole;
+
+pub use facts::{Facts, HeapProof, ProvedValues, Starts};
+pub use options::{CodeOptions, Returns};
+pub use pseudocode::{Draft, Language};
+pub use request::{Plan, Request, Source};

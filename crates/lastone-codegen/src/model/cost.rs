@@ -1,0 +1,291 @@
+//! States what a table or a search takes, and how far it is practical.
+
+use foldhash::HashMap;
+use lastone_base::advice::Setting;
+use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::method::Method;
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op};
+use lastone_lang::program::MoveRule;
+
+use super::outline::Axis;
+use super::table::Grid;
+use super::{EntryKind, Model};
+use crate::pseudocode::Draft;
+
+const PRACTICAL_BYTES: f64 = 1e9;
+/// The largest heap that leaves room in 63 bits for a step past it.
+pub(crate) const FARTHEST: u64 = 1_000_000_000_000_000_000;
+/// A position of a search costs about as much as this many turns of a simple loop.
+const STEPS_A_POSITION: f64 = 500.0;
+
+pub(crate) const SMALLEST_TAKE: &str = "The smallest take that wins, or 0 if none does.";
+
+pub(super) fn no_window() -> Error {
+    Error::unsupported("a rolling window needs one-line rules that split no heap and take fewer than 10^9 stones")
+        .with_remedy("use {}", [Setting::Method(Method::Table)])
+}
+
+/// Upper bounds, where every input and the length of every list is at most `size`.
+struct Gauge {
+    size: f64,
+    locals: HashMap<Name, f64>,
+    /// The largest value that any part of an expression may have, and that part.
+    peak: (f64, Option<Expr>),
+    /// Whether the bounds must also hold below 0.
+    heeds_signs: bool,
+}
+
+impl Gauge {
+    fn new(size: f64) -> Self {
+        Self { size, locals: HashMap::default(), peak: (0.0, None), heeds_signs: false }
+    }
+
+    /// A bound on a number without its sign, or on the length of a list.
+    fn of(&mut self, expr: &Expr) -> f64 {
+        let parts: Vec<f64> = expr.children().map(|part| self.of(part)).collect();
+        let (a, b) = (parts.first().copied().unwrap_or(0.0), parts.get(1).copied().unwrap_or(0.0));
+        let bound = match expr {
+            _ if expr.is_condition() => 1.0,
+            Expr::Number(number) => number.to_f64().value().abs(),
+            Expr::Name(name) => self.locals.get(name).copied().unwrap_or(self.size),
+            Expr::List(items) => items.len() as f64,
+            Expr::Binary(Op::Sub, ..) | Expr::Binary(Op::Max | Op::Gcd, ..) if !self.is_signed(expr) => a.max(b),
+            Expr::Binary(Op::Add | Op::Sub | Op::Xor | Op::BitOr, ..) | Expr::Call(Function::Join, _) => a + b,
+            Expr::Binary(Op::Mul, ..) | Expr::Call(Function::Repeat, _) => a * b,
+            Expr::Binary(Op::Div, _, by) if by.constant().is_some() => (a / b.max(1.0)).ceil(),
+            Expr::Binary(Op::Div | Op::ShiftRight, ..) => a,
+            Expr::Binary(Op::Rem, ..) => b,
+            Expr::Binary(Op::Min, ..) if !self.is_signed(expr) => a.min(b),
+            Expr::Binary(Op::Pow, ..) => a.max(1.0).powf(b),
+            Expr::Binary(Op::ShiftLeft, ..) => a * b.exp2(),
+            Expr::Call(Function::Isqrt, _) => a.sqrt(),
+            // Not their number, but what it takes to find them.
+            Expr::Call(Function::Divisors, _) => a.sqrt(),
+            Expr::Call(Function::Popcount | Function::Log2 | Function::Digits, _) => 64.0,
+            Expr::Call(Function::Item | Function::Least | Function::Greatest | Function::Sum | Function::XorAll, _) => {
+                self.size.max(a)
+            }
+            _ => parts.iter().copied().fold(0.0, f64::max),
+        };
+        if bound > self.peak.0 {
+            self.peak = (bound, Some(expr.clone()));
+        }
+        bound
+    }
+
+    /// Whether an operand has a minus in it, and so may be negative.
+    fn is_signed(&self, expr: &Expr) -> bool {
+        let has_minus = |part: &Expr| match part {
+            Expr::Number(number) => *number < 0.into(),
+            _ => matches!(part, Expr::Negate(_) | Expr::Binary(Op::Sub, ..)),
+        };
+        self.heeds_signs && expr.children().any(|part| part.any(&has_minus))
+    }
+
+    /// How many ways there are through the clauses of `rule`.
+    fn ways(&mut self, rule: &MoveRule) -> f64 {
+        let mut ways = 1.0;
+        for clause in &rule.clauses {
+            let bound = clause.exprs().map(|expr| self.of(expr)).last().unwrap_or(0.0);
+            let Clause::For(name, domain) = clause else { continue };
+            let (turns, largest) = match domain {
+                Domain::Range(first, _) if first.constant().is_some() => (bound - self.of(first) + 1.0, bound),
+                Domain::Range(..) => (bound, bound),
+                Domain::Items(_) => (bound, self.size),
+                Domain::Subsets(_) => (bound.exp2(), bound),
+                Domain::Partitions(_) => ((2.6 * bound.sqrt()).exp(), bound),
+            };
+            let is_exponential = matches!(domain, Domain::Subsets(_) | Domain::Partitions(_));
+            ways *= if is_exponential { turns } else { turns.clamp(1.0, self.size.max(1.0)) };
+            self.locals.insert(name.clone(), largest.min(self.size));
+        }
+        rule.assignments.iter().for_each(|change| _ = self.of(&change.value));
+        ways
+    }
+}
+
+/// The order of growth of `cost`, such as `n^1.5`.
+fn order(cost: impl Fn(f64) -> f64, letter: &str) -> String {
+    match ((cost(1e15) / cost(1e11)).log10() / 2.0).round() / 2.0 {
+        power if !power.is_finite() => format!("2^{letter}"),
+        ..0.25 => "1".to_owned(),
+        0.25..0.75 => format!("sqrt {letter}"),
+        0.75..1.25 => letter.to_owned(),
+        power => format!("{letter}^{power}"),
+    }
+}
+
+/// The largest size that `fits`.
+fn largest(fits: impl Fn(f64) -> bool) -> u64 {
+    (0..60)
+        .rev()
+        .fold(0, |size: u64, bit| if fits((size + (1 << bit)) as f64) { size + (1 << bit) } else { size })
+        .min(FARTHEST)
+}
+
+/// The largest inputs on which `formula` cannot pass 64 bits.
+pub(crate) fn room_for(formula: &Expr) -> u64 {
+    let peak = |size| {
+        let mut gauge = Gauge { heeds_signs: true, ..Gauge::new(size) };
+        gauge.of(formula);
+        gauge.peak.0
+    };
+    let adds = |part: &Expr| matches!(part, Expr::Binary(Op::Add | Op::Sub | Op::Mul | Op::Pow | Op::ShiftLeft, ..));
+    if formula.any(&adds) { largest(|size| peak(size) < 9e18) } else { i64::MAX.unsigned_abs() }
+}
+
+/// `size` cut to its first digit, as people write it.
+fn rounded(size: u64) -> String {
+    let zeros = size.checked_ilog10().unwrap_or(0);
+    match (size / 10u64.pow(zeros), zeros) {
+        (digit, ..4) => (digit * 10u64.pow(zeros)).to_string(),
+        (1, _) => format!("10^{zeros}"),
+        (digit, _) => format!("{digit}*10^{zeros}"),
+    }
+}
+
+impl Model {
+    fn moves_of_a_position(&self, size: f64) -> f64 {
+        self.program.moves.iter().map(|rule| Gauge::new(size).ways(rule)).sum::<f64>().max(1.0)
+    }
+
+    /// Refuses one-line rules whose formulas could pass 64 bits on heaps up to `limit`.
+    pub(crate) fn require_room(&self, code: &Draft, limit: u64) -> Result<()> {
+        let mut gauge = Gauge { heeds_signs: true, ..Gauge::new(limit as f64) };
+        self.all_rules().for_each(|rule| _ = gauge.ways(rule));
+        match gauge.peak {
+            (peak, Some(part)) if peak >= 9e18 && self.takes_heaps && !code.spelling().has_big_integers => Err(
+                Error::limit(format!("`{}` could overflow 64 bits on heaps up to {limit}", excerpt(&part.to_string())))
+                    .with_remedy("a smaller {} may do, and Python and JavaScript have no such limit", [Setting::To]),
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    /// What the size is called, and what that means where it needs saying.
+    fn size_name(&self) -> (&str, &'static str) {
+        match (&self.program.variables[..], &self.program.givens[..]) {
+            _ if self.is_of_one_heap && self.is_many => ("n", ", where n is the largest heap"),
+            _ if self.is_of_one_heap => ("n", ""),
+            ([only], []) if !self.is_many => (&only.name.text, ""),
+            _ => ("N", ", where N bounds the sizes of the position and the lengths of lists"),
+        }
+    }
+
+    fn rule_in_words(&self, worth: EntryKind) -> &'static str {
+        match worth {
+            EntryKind::Grundy => "A heap's Grundy value is the least value that no move reaches, and heaps add by xor.",
+            EntryKind::Lead => "The lead is the most that a move gains, less the lead that it leaves to the opponent.",
+            EntryKind::Outcome => {
+                "A position wins if some move leaves a loss, loses if all leave wins, and is otherwise a tie."
+            }
+            EntryKind::Wins if self.program.misere => {
+                "A position wins if it has no move, or if some move leaves one that loses."
+            }
+            EntryKind::Wins => "A position wins if some move leaves one that loses.",
+        }
+    }
+
+    fn add_cautions(&self, code: &mut Draft) {
+        if self.is_tame_misere {
+            code.explain(super::FERGUSON);
+        }
+        if !self.takes_heaps {
+            code.explain_overflow();
+        }
+    }
+
+    /// Explains a table, and returns the largest number that it should accept.
+    pub(super) fn describe_table(&self, code: &mut Draft, grid: &Grid) -> Result<Option<u64>> {
+        let sides = if self.program.uses_player() { 2.0 } else { 1.0 };
+        let cells = |axes: &[Axis], size| {
+            sides * axes.iter().map(|axis| Gauge::new(size).of(&axis.high) + 1.0).product::<f64>()
+        };
+        let entries = |size| {
+            grid.window.map_or_else(|| cells(&grid.axes, size), |window| window as f64 * cells(&grid.axes[1..], size))
+        };
+        let steps = |size| cells(&grid.axes, size) * self.moves_of_a_position(size);
+        let reach = largest(|size| entries(size) <= code.spelling().most_entries);
+        if reach == 0 && grid.window.is_some() {
+            return Err(Error::limit("the window for these amounts is longer than an array can be"));
+        }
+        let limit = self.limit.or(self.is_of_one_heap.then_some(reach));
+        if let Some(limit) = limit {
+            if limit > reach {
+                return Err(Error::limit(format!("a table reaches heap {reach}, and the code is to reach {limit}")));
+            }
+            self.require_room(code, limit)?;
+        }
+        let how = match grid.window {
+            Some(_) => "The loop works up from 0, and keeps only the heaps that a move can still reach.",
+            None => "A table is filled from the end of the game back to its start.",
+        };
+        let refuses = limit.map(|limit| format!(" It refuses a heap above {limit}.")).unwrap_or_default();
+        code.explain(format!("{} {how}{refuses}", self.rule_in_words(self.worth())));
+        self.add_cautions(code);
+        let (spelling, (letter, meaning)) = (code.spelling(), self.size_name());
+        let bytes = if self.worth() == EntryKind::Wins { spelling.bool_bytes } else { 8.0 };
+        let practical =
+            largest(|size| steps(size) <= spelling.steps_in_seconds && entries(size) * bytes <= PRACTICAL_BYTES)
+                .min(reach);
+        let (time, memory, within) = (order(steps, letter), order(entries, letter), rounded(practical));
+        code.cost =
+            format!("Time O({time}), memory O({memory}){meaning}: seconds at most up to about {letter} = {within}.");
+        code.warning = limit.filter(|limit| *limit > practical).map(|limit| {
+            format!("The code accepts {letter} up to {limit}, but may not finish in seconds above about {within}.")
+        });
+        Ok(limit)
+    }
+
+    pub(super) fn describe_search(&self, code: &mut Draft, worth: EntryKind) {
+        let how = "A search visits only the positions that play reaches, on a stack of its own, and remembers each.";
+        code.explain(format!("{} {how}", self.rule_in_words(worth)));
+        self.add_cautions(code);
+        let positions = rounded((code.spelling().steps_in_seconds / STEPS_A_POSITION).max(1e6) as u64);
+        code.cost = format!(
+            "Time and memory grow with the moves of the positions visited: about {positions} moves take seconds."
+        );
+        let lists = self.program.variables.iter().filter(|variable| variable.name.is_list());
+        code.warning = match (lists.map(|variable| &variable.name.text).next(), self.limit) {
+            (Some(list), _) => Some(format!(
+                "The number of positions can grow exponentially with the size of `{list}`, so the code may not finish in seconds once that holds more than about 20 items or stones."
+            )),
+            (None, Some(limit)) if limit as f64 * self.moves_of_a_position(limit as f64) > 1e7 => {
+                let practical = rounded(largest(|size| size * self.moves_of_a_position(size) <= 1e7));
+                Some(format!(
+                    "The code accepts heaps up to {limit}, but may not finish in seconds above about {practical}."
+                ))
+            }
+            _ => None,
+        };
+    }
+
+    /// Says what `winning_move` gives.
+    pub(crate) fn describe_move(&self, code: &mut Draft) {
+        let shown = self.program.variables.iter().filter(|variable| self.is_shown(variable));
+        let names = shown.map(|variable| &*variable.name.text).collect::<Vec<_>>().join(", ");
+        let (kind, none) = if self.program.has_gain() {
+            ("the best move", "the game is over")
+        } else {
+            ("a winning move", "none wins")
+        };
+        code.meaning = Some(match self.is_many {
+            _ if self.gives_a_take() => SMALLEST_TAKE.to_owned(),
+            true => format!(
+                "The index of the heap of {kind} and then what it leaves of that heap, or an empty list if {none}."
+            ),
+            false if self.is_of_one_heap => format!("The heaps that {kind} leaves, or an empty list if {none}."),
+            false => format!("What {kind} leaves ({names}) as one list, which is empty if {none}."),
+        });
+    }
+
+    /// Adds the cost of trying the moves of one heap in turn.
+    pub(crate) fn describe_scan(&self, code: &mut Draft) {
+        let moves = |size| self.moves_of_a_position(size);
+        let steps = code.spelling().steps_in_seconds;
+        code.cost += &format!(" The moves are tried in turn, which multiplies the time by O({}).", order(moves, "n"));
+        let practical = largest(|size| moves(size) <= steps);
+        code.warning = (practical < FARTHEST)
+            .then(|| format!("Looking for the move may not finish in seconds above about n = {}.", rounded(practical)));
+    }
+}

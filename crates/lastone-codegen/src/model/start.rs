@@ -1,0 +1,134 @@
+//! Writes the parameters of the function that the user calls, and works out the start from them.
+
+use itertools::Itertools;
+use lastone_lang::expr::{Expr, Function, Name, Sort};
+
+use super::answer::Store;
+use super::outline::top_of;
+use super::translate::{Translator, declared, written};
+use super::{EntryKind, Model};
+
+impl Model {
+    /// The name of a parameter that holds this variable for every heap.
+    fn of_all_heaps(&self, variable: &Name) -> String {
+        if self.is_of_one_heap { "heaps".to_owned() } else { written(variable) }
+    }
+
+    pub(super) fn parameters(&self, store: &Store) -> String {
+        let input = |name: &Name| {
+            let kind = if self.takes_heaps { "heap" } else { "int" };
+            match (self.is_many, name.is_list()) {
+                (true, _) => format!("{}: [{kind}]", self.of_all_heaps(name)),
+                (false, true) => format!("{}: [{kind}]", written(name)),
+                (false, false) => format!("{}: {kind}", written(name)),
+            }
+        };
+        let table = match store {
+            Store::Table(grid) if self.shares_table => {
+                Some(format!("{}: {}", self.table_name(), self.table_type(grid)))
+            }
+            _ => None,
+        };
+        table.into_iter().chain(self.program.givens.iter().map(declared)).chain(self.inputs().map(input)).join(", ")
+    }
+
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Name> {
+        self.program.variables.iter().filter(|variable| variable.start.is_none()).map(|variable| &variable.name)
+    }
+
+    /// Declares the variables of the start, or of heap `index`, within a loop over the heaps if there are many.
+    pub(super) fn enter_start(&self, own: &mut Translator, limit: Option<u64>) {
+        if let Some(first) = self.inputs().next().filter(|_| self.is_many) {
+            own.code.open(format!("for index in 0..len({}) - 1", self.of_all_heaps(first)));
+            self.inputs()
+                .for_each(|name| own.code.lines(format!("let {} = {}[index]", written(name), self.of_all_heaps(name))));
+        }
+        for name in self.inputs() {
+            let text = written(name);
+            match limit {
+                Some(limit) if !name.is_list() => own.code.refuse_above(&text, limit),
+                _ => {}
+            }
+            if self.takes_heaps {
+                own.code.lines(format!("signed {text}"));
+            }
+        }
+        own.code.sort_bags(self.inputs());
+        for (name, start) in
+            self.program.variables.iter().filter_map(|variable| Some((&variable.name, variable.start.as_ref()?)))
+        {
+            let (value, is_sorted) =
+                (own.value(start), matches!(start, Expr::Call(Function::Range | Function::Indices, _)));
+            own.code.lines(format!(
+                "let {} = {}",
+                written(name),
+                if name.sort == Sort::Bag && !is_sorted { format!("sorted({value})") } else { value }
+            ));
+            refuse_negative_start(own, name, start);
+        }
+        own.code.lines("let $player = 1");
+    }
+
+    /// Makes the worth of the start ready to be read, and leaves the variables of a lone position in sight.
+    pub(super) fn work_out(&self, own: &mut Translator, store: &Store) {
+        let outer = own.code.depth();
+        own.code.sort_bags(&self.program.givens);
+        self.prepare_sums(own.code);
+        if self.is_many {
+            for (one, other) in self.inputs().map(written).tuple_windows() {
+                own.code.lines(format!(
+                    "if len({one}) != len({other})\n  fail \"each list needs an entry for every heap\""
+                ));
+            }
+        }
+        match store {
+            Store::Formula if self.is_many => {}
+            Store::Formula => self.enter_start(own, self.limit),
+            Store::Memo(worth) => {
+                own.code.lines(format!("let starts: stack<{}>", self.key_type()));
+                self.enter_start(own, self.limit);
+                let start = self.key(&self.current());
+                own.code.lines(format!("push(starts, {start})"));
+                own.code.close(outer);
+                if *worth != EntryKind::Outcome {
+                    let memo = self.search_from(if self.is_many { "starts" } else { &start });
+                    own.code.lines(format!("let {} = {memo}", self.table_name()));
+                }
+            }
+            Store::Table(grid) => {
+                let tops =
+                    self.sizing(grid).into_iter().map(|name| (written(name), written(&top_of(name)))).collect_vec();
+                let is_needed = !self.shares_table;
+                if self.is_many && is_needed {
+                    tops.iter().for_each(|(_, top)| own.code.lines(format!("let {top} = 0")));
+                }
+                if !self.is_many || is_needed {
+                    self.enter_start(own, None);
+                }
+                if self.is_many && is_needed {
+                    tops.iter().for_each(|(name, top)| own.code.lines(format!("{top} = max({top}, {name})")));
+                } else if grid.axes.len() > 2 {
+                    tops.iter().for_each(|(name, top)| own.code.lines(format!("let {top} = {name}")));
+                }
+                own.code.close(outer);
+                let sizes = tops.iter().map(|(name, top)| if self.is_many { top.clone() } else { name.clone() });
+                let arguments = self.program.givens.iter().map(written).chain(sizes).join(", ");
+                own.code.lines(if is_needed {
+                    format!("let {} = fill_table({arguments})", self.table_name())
+                } else {
+                    String::new()
+                });
+            }
+        }
+    }
+}
+
+/// Stops the code if the variable `name` is negative, unless its `start` rules that out.
+fn refuse_negative_start(own: &mut Translator, name: &Name, start: &Expr) {
+    let is_negative = match name.is_list() {
+        true if own.known.floor(start).is_none() => format!("any_negative({})", written(name)),
+        false if !own.known.at_least(start, 0) => format!("{} < 0", written(name)),
+        _ => return,
+    };
+    own.code.lines(format!("if {is_negative}\n  fail \"the state starts with a negative number\""));
+}

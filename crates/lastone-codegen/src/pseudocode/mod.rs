@@ -1,0 +1,10 @@
+//! Checks pseudocode, and prints it in a language.
+
+mod draft;
+pub(crate) mod form;
+pub(crate) mod languages;
+#[cfg(test)]
+mod tests;
+
+pub use draft::Draft;
+pub use languages::Language;

@@ -1,0 +1,157 @@
+//! The code that is asked for, and the plans by which it can be written.
+
+mod of_program;
+mod of_rules;
+
+use lastone_base::advice::Setting;
+use lastone_base::budget::Budget;
+use lastone_base::error::{Error, Result};
+use lastone_base::method::Method;
+use lastone_base::natural::clamped;
+use lastone_lang::ruleset::{Convention, Ruleset, Spelling};
+use lastone_prove::fact::Status;
+
+use self::of_rules::OfRules;
+use crate::facts::Facts;
+use crate::model::{Model, written};
+use crate::options::{CodeOptions, Returns};
+use crate::pseudocode::Draft;
+use crate::whole;
+
+/// What the code is to rest on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plan {
+    Proof,
+    /// A proof of a program in which its start values are further inputs.
+    ProofOfAllStarts,
+    Conjecture,
+    /// A table or a search.
+    Loops,
+}
+
+pub struct Request<'a> {
+    game: &'a Ruleset,
+    options: &'a CodeOptions,
+    returns: Returns,
+    signature: Signature<'a>,
+}
+
+/// The function takes its position as the rules were written: as heaps, or by a program's names.
+enum Signature<'a> {
+    Heaps(OfRules<'a>),
+    Names(Box<Model>),
+}
+
+/// A whole file, and what its comment says of it.
+pub struct Source {
+    pub code: String,
+    pub language: crate::pseudocode::Language,
+    pub returns: Returns,
+    pub status: Status,
+    pub cost: String,
+    pub warning: Option<String>,
+}
+
+impl<'a> Request<'a> {
+    /// Refuses what no plan could write.
+    pub fn new(game: &'a Ruleset, options: &'a CodeOptions) -> Result<Self> {
+        let returns = options.returns.unwrap_or(if game.has_gain() { Returns::Lead } else { Returns::Winner });
+        game.require_a_meaning()?;
+        let signature = match game.spelling() {
+            Spelling::OneLine(game) => Signature::Heaps(OfRules::new(game, options, returns)?),
+            Spelling::Program { written, .. } if options.is_many && !written.is_heap || options.end.is_some() => {
+                return Err(Error::unsupported(
+                    "a program declares its own position, so it takes no list of heaps or row of coins",
+                ));
+            }
+            Spelling::Program { written, .. } => Signature::Names(Box::new(Model::of_program(written)?)),
+        };
+        Ok(Self { game, options, returns, signature })
+    }
+
+    /// Whether the options and the game leave room for `plan`.
+    pub fn allows(&self, plan: Plan) -> bool {
+        match (plan, &self.signature) {
+            (Plan::Loops, Signature::Names(_)) => self.options.method != Method::Pattern,
+            (Plan::Loops, Signature::Heaps(request)) => request.allows(plan),
+            _ if !self.options.may_use_proofs() => false,
+            (Plan::Conjecture, _) if !self.options.may_conjecture => false,
+            (_, Signature::Heaps(request)) => request.allows(plan),
+            (_, Signature::Names(_)) => true,
+        }
+    }
+
+    /// It is undecided where the `facts` do not bear the `plan` out.
+    pub fn draft(&self, plan: Plan, facts: &mut dyn Facts, budget: &Budget) -> Result<Draft> {
+        let Self { game, options, returns, .. } = *self;
+        let model = match &self.signature {
+            Signature::Heaps(request) => return request.write(plan, facts, budget),
+            Signature::Names(model) => model,
+        };
+        match plan {
+            Plan::Proof => of_program::by_proof(game, model, options, returns, facts, budget),
+            Plan::ProofOfAllStarts => of_program::by_proof_of_all_starts(model, options, returns, facts, budget),
+            Plan::Conjecture => of_program::by_conjecture(game, model, options, returns, facts, budget),
+            Plan::Loops => {
+                let mut code = Draft::new(options.language);
+                let mut model = model.clone();
+                model.limit = options.to.as_ref().map(|to| clamped(&to.0));
+                model.shares_table = options.layout.is_some();
+                model.write(&mut code, options.method, returns)?;
+                Ok(code)
+            }
+        }
+    }
+
+    /// Adds how to ask for a loop to the `error` of a request that allows none.
+    pub fn advise_a_loop(&self, error: Error) -> Error {
+        match (&self.signature, self.options.method) {
+            (Signature::Names(_), _) => {
+                error.with_remedy("{} writes a loop instead", [Setting::Method(Method::Search)])
+            }
+            (_, Method::Pattern) => error.with_remedy("{} writes a loop instead", [Setting::Method(Method::Table)]),
+            _ => error.with_remedy("with {}, a loop is written that reaches that heap", [Setting::To]),
+        }
+    }
+
+    /// Adds the comment and any `main`, and prints the file.
+    pub fn finish(&self, mut code: Draft) -> Result<Source> {
+        let Self { game, options, returns, .. } = *self;
+        let (function, meaning) = returns.function();
+        let mut opening: Vec<String> = code.conjecture.iter().cloned().chain(self.rules_in_brief()).collect();
+        opening.push(code.meaning.clone().unwrap_or_else(|| meaning.to_owned()));
+        let mut public = vec![function, if returns == Returns::Winner { "outcome" } else { function }];
+        if let Some(layout) = options.layout {
+            let declared: Vec<String> = match game.program() {
+                Some(program) => program.declared.iter().map(|role| written(program.name_of(*role))).collect(),
+                None => Vec::new(),
+            };
+            let has_coins = matches!(&self.signature, Signature::Heaps(request) if request.has_coins());
+            let may_be_negative = |name: &str| has_coins || game.givens().iter().any(|given| written(given) == name);
+            let inputs = whole::Inputs { order: &declared, may_be_negative: &may_be_negative };
+            opening.push(whole::write(&mut code, layout, &inputs, options.words.as_ref(), returns)?);
+            public = vec!["main"];
+        }
+        Ok(Source {
+            language: options.language,
+            returns,
+            status: if code.conjecture.is_some() { Status::Observed } else { Status::Proved },
+            cost: code.cost.clone(),
+            warning: code.warning.clone(),
+            code: code.finish(&opening, &public)?,
+        })
+    }
+
+    fn rules_in_brief(&self) -> Vec<String> {
+        let cut = |text: &str| text.chars().take(300).chain(text.chars().nth(300).map(|_| '…')).collect::<String>();
+        let (text, ending) =
+            (self.game.to_string(), if self.game.convention() == Convention::Misere { "wins" } else { "loses" });
+        match self.game.program() {
+            Some(_) => ["Rules:".to_owned()]
+                .into_iter()
+                .chain(text.split(['\n', ';']).take(40).map(|line| format!("| {}", cut(line))))
+                .collect(),
+            None => vec![format!("Rules: {} (who cannot move {ending}).", cut(&text))],
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Finds the solution of a game whose moves are linear, as an automaton or a formula, and proves it for all positions.
+//!
+//! ```text
+//! Relation ──▶ sample ──▶ learn  ──▶ proof  ──▶ Solution
+//!                 └─────▶ blueprint ──▶ family ───────┘
+//! ```
+//!
+//! A [`Relation`](lastone_lang::relation::Relation) is stated in first-order `logic` over `linear` sums, which `compile` decides with a `dfa` in a
+//! `numeration`. The method is that of Mignoty, Renard, Rigo and Whiteland, *Automatic proofs in combinatorial game
+//! theory*.
+
+mod automaton;
+mod blueprint;
+mod compile;
+mod constants;
+mod dfa;
+mod diagram;
+mod discover;
+mod facts;
+mod family;
+mod formula;
+mod learn;
+mod listed;
+mod members;
+mod mirror;
+mod periods;
+mod proof;
+mod sample;
+mod solution;
+mod spread;
+mod starts;
+mod states;
+mod words;
+
+pub use automaton::Automaton;
+pub(crate) use blueprint::joined;
+pub(crate) use constants::large_constants;
+pub use diagram::{Arrow, Diagram};
+pub(crate) use discover::within;
+pub use facts::{OfHeaps, OfPositions};
+pub use formula::of_automaton;
+pub(crate) use mirror::{Mirror, mirrored};
+pub use solution::Solution;
+pub(crate) use solution::family_formula;
+pub use states::OfStates;
+pub(crate) use words::{extent_of, theorem_of_family};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,87 @@
+//! What an answer says about a formula.
+
+use std::fmt;
+
+use lastone_lang::expr::Expr;
+use serde::Serialize;
+
+use super::logic::Labels;
+use super::words::{value_words, words};
+
+/// A pattern that fits every position that was computed, and has no proof.
+///
+/// It displays as the warning that an answer from it starts with.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Observation {
+    /// True where the player to move loses, or the Grundy value of one heap. A long period has none.
+    pub formula: Option<String>,
+    /// The positions that it speaks of, unless it speaks of all.
+    pub holds_for: Option<String>,
+    /// The pattern in words.
+    pub sentence: String,
+    /// The cases that it was checked on.
+    pub checked: Checked,
+}
+
+/// The positions on which an observed pattern was right.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Checked {
+    /// How many it was found from.
+    pub fitted: u64,
+    /// How many larger ones it was then tested on.
+    pub tested: u64,
+    /// How far they reach, in words.
+    pub cases: String,
+}
+
+impl Checked {
+    pub(super) fn new(fitted: usize, tested: usize, cases: String) -> Self {
+        Self { fitted: fitted as u64, tested: tested as u64, cases }
+    }
+}
+
+impl fmt::Display for Checked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { fitted, tested, cases } = self;
+        write!(f, "It fits {fitted} small positions, and was then right on {tested} larger ones ({cases}).")
+    }
+}
+
+impl fmt::Display for Observation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "Observed, not proved: {}", self.sentence)?;
+        self.formula.iter().try_for_each(|formula| writeln!(f, "Formula: {formula}"))?;
+        self.checked.fmt(f)
+    }
+}
+
+/// What `formula` says, as a clause that starts with `the`.
+pub(super) fn claim(labels: Labels, formula: &Expr) -> String {
+    match (labels, formula.constant()) {
+        (Labels::Grundy, _) => format!("the Grundy value of a heap is {}", value_words(formula)),
+        (Labels::Losing, Some(_)) => format!("the player to move {} loses", words(formula)),
+        (Labels::Losing, None) => format!("the player to move loses when {}, and only then", words(formula)),
+    }
+}
+
+pub(super) fn sentence(claim: &str, holds_for: Option<&Expr>) -> String {
+    match holds_for {
+        Some(condition) => format!("Where {}, {claim}.", words(condition)),
+        None => format!("T{}.", &claim[1..]),
+    }
+}
+
+/// True exactly where the player to move loses, and proved so.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProvedFormula {
+    pub losing: Expr,
+    /// The values of the `given`s that it is proved for, unless that is all from 1 up.
+    pub holds_for: Option<Expr>,
+}
+
+/// `The player to move loses when n + 2 is a power of 2, and only then.`
+pub fn losing_sentence(losing: &Expr, holds_for: Option<&Expr>) -> String {
+    sentence(&claim(Labels::Losing, losing), holds_for)
+}

@@ -1,0 +1,312 @@
+//! Says a formula in plain words.
+
+use dashu_int::IBig;
+use itertools::Itertools;
+use lastone_base::phrase::listed;
+use lastone_lang::expr::family::Family;
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role};
+
+use super::features::named_features;
+use super::logic::{negated, operands};
+
+/// A test in words: `n + 2 is a power of 2`.
+pub fn words(test: &Expr) -> String {
+    Speaker::of(test).test(test, true)
+}
+
+/// A number in words, by cases if it has them: `0 when n is odd, and otherwise n - 1`.
+pub(super) fn value_words(value: &Expr) -> String {
+    Speaker::of(value).cases(value)
+}
+
+struct Speaker {
+    /// The expressions that have words of their own.
+    glossary: Vec<(Expr, String)>,
+}
+
+fn inputs_of(expr: &Expr) -> Vec<Name> {
+    match expr {
+        Expr::Name(name) if name.role != Role::Local => vec![name.clone()],
+        _ => expr.children().flat_map(inputs_of).unique().collect(),
+    }
+}
+
+fn small(expr: &Expr) -> Option<i64> {
+    expr.constant()?.try_into().ok()
+}
+
+fn is(holds: bool) -> &'static str {
+    if holds { "is" } else { "is not" }
+}
+
+fn member_of(family: &Family) -> String {
+    match family {
+        Family::Odd | Family::Even => family.to_string(),
+        Family::Squares => "a positive square".into(),
+        Family::Cubes => "a positive cube".into(),
+        Family::Triangular => "a positive triangular number".into(),
+        Family::Fibonacci => "a positive Fibonacci number".into(),
+        Family::Factorials => "a factorial".into(),
+        Family::Primes => "prime".into(),
+        Family::PrimePowers => "a power of a prime".into(),
+        Family::PowersOf(base) => format!("a power of {base}"),
+    }
+}
+
+/// The term, the factor and the family of `t % c == 0` followed by `t / c in family`.
+fn scaled_member<'a>(first: &'a Expr, second: &'a Expr) -> Option<(&'a Expr, &'a Expr, &'a Family)> {
+    let Expr::InFamily(quotient, family) = second else { return None };
+    let Expr::Binary(Op::Div, term, factor) = &**quotient else { return None };
+    let divides = Expr::binary(Op::Equal, Expr::Binary(Op::Rem, term.clone(), factor.clone()), Expr::number(0));
+    (*first == divides).then_some((term, factor, family))
+}
+
+impl Speaker {
+    fn of(expr: &Expr) -> Self {
+        let inputs = inputs_of(expr);
+        let features = inputs.iter().flat_map(|name| named_features(name, &inputs));
+        Self { glossary: features.map(|feature| (feature.expr, feature.words)).collect() }
+    }
+
+    /// That `test` holds, or that it does not.
+    fn test(&self, test: &Expr, holds: bool) -> String {
+        match test {
+            Expr::Number(value) => if value.is_zero() == holds { "never" } else { "always" }.into(),
+            Expr::Not(inner) => self.test(inner, !holds),
+            Expr::Binary(op @ (Op::And | Op::Or), ..) => self.chain(*op, test, holds),
+            Expr::If(condition, then, otherwise) => {
+                let case = |is_met: bool, rest: &Expr| {
+                    format!("{} and {}", self.part(condition, is_met), self.part(rest, holds))
+                };
+                format!("{}; or {}", case(true, then), case(false, otherwise))
+            }
+            Expr::InFamily(member, family) => format!("{} {} {}", self.number(member), is(holds), member_of(family)),
+            Expr::Call(Function::Same, lists) => format!("{} {} {}", lists[0], is(holds), lists[1]),
+            Expr::Call(Function::In, arguments) if matches!(arguments[1], Expr::List(_)) => {
+                let values = listed(arguments[1].children(), "or");
+                match &arguments[0] {
+                    Expr::Binary(Op::Rem, term, modulus) => self.remainder(term, modulus, &values, holds),
+                    term => format!("{} {} {values}", self.number(term), is(holds)),
+                }
+            }
+            Expr::Binary(op, ..) if op.level() == Op::COMPARISON && !holds => self.test(&negated(test.clone()), true),
+            Expr::Binary(op @ (Op::Equal | Op::Unequal), left, right) => self.equality(left, right, *op == Op::Equal),
+            Expr::Binary(op, left, right) if op.level() == Op::COMPARISON => self.order(*op, left, right),
+            _ => format!("{test} {}", if holds { "holds" } else { "does not hold" }),
+        }
+    }
+
+    /// A test within another, in brackets where it has several parts.
+    fn part(&self, test: &Expr, holds: bool) -> String {
+        let is_chain = |test: &Expr| match test {
+            Expr::Binary(Op::And, first, second) => scaled_member(first, second).is_none(),
+            _ => matches!(test, Expr::Binary(Op::Or, ..) | Expr::If(..)),
+        };
+        let words = self.test(test, holds);
+        if is_chain(test) || matches!(test, Expr::Not(inner) if is_chain(inner)) { format!("({words})") } else { words }
+    }
+
+    fn chain(&self, op: Op, chain: &Expr, holds: bool) -> String {
+        let (mut rest, mut parts) = (&operands(op, chain)[..], Vec::new());
+        while let [first, others @ ..] = rest {
+            rest = others;
+            parts.push(
+                match others.first().filter(|_| op == Op::And).and_then(|second| scaled_member(first, second)) {
+                    Some((term, factor, family)) => {
+                        rest = &others[1..];
+                        let member = member_of(family).replace("prime", "a prime").replace("a a ", "a ");
+                        format!("{} {} {factor} times {member}", self.number(term), is(holds))
+                    }
+                    None => self.part(first, holds),
+                },
+            );
+        }
+        parts.join(if (op == Op::And) == holds { " and " } else { ", or " })
+    }
+
+    fn equality(&self, left: &Expr, right: &Expr, holds: bool) -> String {
+        if left.is_condition() && right.is_condition() {
+            let how_many = if holds { "both or neither" } else { "exactly one" };
+            return format!("{how_many} of these is true ({}; {})", self.test(left, true), self.test(right, true));
+        }
+        match (left, right, small(right)) {
+            (Expr::Binary(Op::Rem, term, modulus), _, Some(value)) => match (&**term, small(modulus), value) {
+                (_, Some(2), 0 | 1) => {
+                    format!("{} is {}", self.number(term), if (value == 0) == holds { "even" } else { "odd" })
+                }
+                (Expr::Call(Function::Lowbit, of), Some(3), 1 | 2) => {
+                    let parity = if value == 1 { "even" } else { "odd" };
+                    let ends = if holds { "ends" } else { "does not end" };
+                    format!("{} in binary {ends} in a 1 and an {parity} number of 0s", self.number(&of[0]))
+                }
+                (.., 0) => format!("{} {} a multiple of {}", self.number(term), is(holds), self.number(modulus)),
+                _ => self.remainder(term, modulus, &value.to_string(), holds),
+            },
+            (Expr::Binary(Op::Rem, a, modulus), Expr::Binary(Op::Rem, b, other), _) if modulus == other => {
+                let (pair, same) = (self.pair(a, b), if holds { "the same" } else { "a different" });
+                match small(modulus) {
+                    Some(2) => format!("{pair} have {same} parity"),
+                    _ => format!("{pair} leave {same} remainder on division by {}", self.number(modulus)),
+                }
+            }
+            (Expr::Call(Function::Len, of), _, Some(0)) if matches!(of[0], Expr::Comprehension(..)) => {
+                match filter(&of[0]) {
+                    Some((item, list, test)) if holds => {
+                        format!("{} for every {item} in {list}", self.part(test, false))
+                    }
+                    Some((item, list, test)) => format!("{} for some {item} in {list}", self.part(test, true)),
+                    None => format!("{} {} 0", self.number(left), is(holds)),
+                }
+            }
+            (_, _, Some(_)) => format!("{} {} {right}", self.number(left), is(holds)),
+            _ => format!(
+                "{} {} {}",
+                self.number(left),
+                if holds { "equals" } else { "differs from" },
+                self.number(right)
+            ),
+        }
+    }
+
+    fn remainder(&self, term: &Expr, modulus: &Expr, values: &str, holds: bool) -> String {
+        let leaves = if holds { "leaves" } else { "does not leave" };
+        format!("{} {leaves} {values} on division by {}", self.number(term), self.number(modulus))
+    }
+
+    fn order(&self, op: Op, left: &Expr, right: &Expr) -> String {
+        let relation = match op {
+            Op::Less => "less than",
+            Op::AtMost => "at most",
+            Op::Greater => "more than",
+            _ => "at least",
+        };
+        if let (Expr::Call(Function::Len, of), Op::Greater, Some(0)) = (left, op, small(right))
+            && let [Expr::Name(list)] = &of[..]
+        {
+            return format!("{} is not empty", list.text);
+        }
+        if let (Expr::Call(function @ (Function::Lowbit | Function::Popcount), of), Some(1)) = (left, small(right))
+            && matches!(op, Op::AtMost | Op::Greater)
+        {
+            let kind = if *function == Function::Lowbit { "odd" } else { "a power of 2" };
+            let (either, or) = if op == Op::AtMost { ("either", "or") } else { ("neither", "nor") };
+            return format!("{} is {either} 0 {or} {kind}", self.number(&of[0]));
+        }
+        match distance(left) {
+            Some((a, b)) => format!("{} differ by {relation} {}", self.pair(a, b), self.number(right)),
+            None => format!("{} is {relation} {}", self.number(left), self.number(right)),
+        }
+    }
+
+    fn pair(&self, first: &Expr, second: &Expr) -> String {
+        format!("{} and {}", self.number(first), self.number(second))
+    }
+
+    fn cases(&self, value: &Expr) -> String {
+        match value {
+            Expr::If(condition, then, otherwise) => {
+                let then =
+                    if matches!(**then, Expr::If(..)) { format!("({})", self.cases(then)) } else { self.number(then) };
+                format!("{then} when {}; otherwise {}", self.test(condition, true), self.cases(otherwise))
+            }
+            _ => self.number(value),
+        }
+    }
+
+    fn number(&self, term: &Expr) -> String {
+        if let Some((_, words)) = self.glossary.iter().find(|(known, _)| known == term) {
+            return words.clone();
+        }
+        if let Some(symbols) = arithmetic(term) {
+            return symbols;
+        }
+        let inner = |term: &Expr| match term {
+            Expr::Binary(..) => format!("({})", self.number(term)),
+            _ => self.number(term),
+        };
+        let summand = |term: &Expr| {
+            if matches!(term, Expr::Binary(Op::Add | Op::Sub, ..)) { self.number(term) } else { inner(term) }
+        };
+        let all = |op: Op| listed(operands(op, term).into_iter().map(inner), "and");
+        let has_two = |op: Op| operands(op, term).len() == 2;
+        match term {
+            Expr::Binary(Op::Add, a, b) => format!("{} plus {}", summand(a), inner(b)),
+            Expr::Binary(Op::Sub, a, b) => format!("{} minus {}", summand(a), inner(b)),
+            Expr::Binary(Op::Mul, a, b) if small(a) == Some(2) => format!("twice {}", inner(b)),
+            Expr::Binary(Op::Mul, a, b) => format!("{} times {}", inner(a), inner(b)),
+            Expr::Binary(Op::Div, a, b) if **b == Expr::Call(Function::Lowbit, vec![(**a).clone()]) => {
+                format!("the odd part of {}", inner(a))
+            }
+            Expr::Binary(Op::Div, a, b) => format!("{} / {} (rounded down)", inner(a), inner(b)),
+            Expr::Binary(Op::Rem, a, b) => format!("{} mod {}", inner(a), inner(b)),
+            Expr::Binary(Op::Min, ..) => {
+                format!("the {} of {}", if has_two(Op::Min) { "smaller" } else { "smallest" }, all(Op::Min))
+            }
+            Expr::Binary(Op::Max, ..) => {
+                format!("the {} of {}", if has_two(Op::Max) { "larger" } else { "largest" }, all(Op::Max))
+            }
+            Expr::Binary(Op::Xor, ..) => format!("the xor of {}", all(Op::Xor)),
+            Expr::Binary(Op::Gcd, ..) => format!("the greatest common divisor of {}", all(Op::Gcd)),
+            Expr::Binary(Op::BitAnd, ..) => format!("the bitwise and of {}", all(Op::BitAnd)),
+            Expr::Binary(Op::BitOr, ..) => format!("the bitwise or of {}", all(Op::BitOr)),
+            Expr::Call(Function::Lowbit, of) => format!("the lowest bit of {}", inner(&of[0])),
+            Expr::Call(Function::Popcount, of) => format!("the number of binary 1s in {}", inner(&of[0])),
+            Expr::Call(Function::Item, of) if matches!(of[0], Expr::List(_)) => {
+                format!("{}, where {} is 0, 1, and so on", listed(of[0].children(), "or"), self.number(&of[1]))
+            }
+            Expr::Call(function, of) => match distance(term) {
+                Some((a, b)) => format!("the difference of {} and {}", inner(a), inner(b)),
+                None => self.total(*function, &of[0]).unwrap_or_else(|| term.to_string()),
+            },
+            _ => term.to_string(),
+        }
+    }
+
+    /// A count, sum or xor over the numbers of a list.
+    fn total(&self, function: Function, list: &Expr) -> Option<String> {
+        let Expr::Comprehension(value, clauses) = list else { return None };
+        match (function, &clauses[..]) {
+            (Function::Len, _) => {
+                filter(list).map(|(item, list, test)| match self.test(test, true).strip_prefix(item) {
+                    Some(" is odd") => format!("the count of odd numbers in {list}"),
+                    Some(" is even") => format!("the count of even numbers in {list}"),
+                    _ => format!("the count of {item} in {list} with {test}"),
+                })
+            }
+            (Function::Sum | Function::XorAll, [Clause::For(item, Domain::Items(list))]) => {
+                Some(format!("the {} of {} over all {} in {list}", function.name()?, self.number(value), item.text))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The name, the list and the test of `[… for x in a if test]`.
+fn filter(list: &Expr) -> Option<(&str, &Expr, &Expr)> {
+    let Expr::Comprehension(_, clauses) = list else { return None };
+    let [Clause::For(item, Domain::Items(list)), Clause::If(test)] = &clauses[..] else { return None };
+    Some((&item.text, list, test))
+}
+
+fn distance(term: &Expr) -> Option<(&Expr, &Expr)> {
+    let Expr::Call(Function::Abs, of) = term else { return None };
+    let Expr::Binary(Op::Sub, a, b) = &of[0] else { return None };
+    Some((a, b))
+}
+
+/// Sums and multiples of names, which are clearer in symbols.
+fn arithmetic(term: &Expr) -> Option<String> {
+    let factor = |term: &Expr| match term {
+        Expr::Binary(Op::Add | Op::Sub, ..) => arithmetic(term).map(|symbols| format!("({symbols})")),
+        _ => arithmetic(term),
+    };
+    match term {
+        Expr::Number(value) if *value >= IBig::ZERO => Some(value.to_string()),
+        Expr::Name(_) | Expr::Var(_) => Some(term.to_string()),
+        Expr::Binary(op @ (Op::Add | Op::Sub), a, b) => {
+            Some(format!("{} {} {}", arithmetic(a)?, op.syntax().0, factor(b)?))
+        }
+        Expr::Binary(Op::Mul, a, b) => Some(format!("{} * {}", factor(a)?, factor(b)?)),
+        _ => None,
+    }
+}
