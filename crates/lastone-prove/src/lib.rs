@@ -4,6 +4,7 @@
 //! This is an inner layer, which may change in any release. Depend on `lastone-core`.
 
 pub mod automata;
+pub mod coins;
 pub mod counting;
 pub mod extent;
 pub mod fact;

@@ -29,6 +29,8 @@ enum Attempt {
     Quotient,
     /// The values of single heaps, added up.
     Values,
+    /// The tables of a row of coins.
+    Coins,
     /// A table of whole positions.
     Table,
     Search,
@@ -58,6 +60,7 @@ const ATTEMPTS: &[(Attempt, Effort)] = &[
     (Attempt::Quotient, Effort::All),
     (Attempt::Values, Effort::Steps(1 << 24)),
     (Attempt::Search, Effort::Steps(1 << 24)),
+    (Attempt::Coins, Effort::All),
     (Attempt::Values, Effort::Steps(1 << 27)),
     (Attempt::Search, Effort::Steps(1 << 28)),
     (Attempt::Values, Effort::All),
@@ -77,6 +80,8 @@ struct Question<'a> {
     wanted: Option<Wanted>,
     /// How the values of the heaps add, once an attempt has asked.
     algebra: Option<Option<Algebra>>,
+    /// Whether it is a row of coins whose table is large. Play may reach only a few of its stretches.
+    has_many_stretches: bool,
 }
 
 impl Analysis {
@@ -91,7 +96,9 @@ impl Analysis {
         // A program lists its moves in the order written, which the fast form does not know.
         let as_written = wanted.filter(|_| position.has_state());
         let wanted = wanted.filter(|_| as_written.is_none());
-        let mut decision = self.answer(&mut Question { position, heaps, need, wanted, algebra: None }, budget)?;
+        let has_many_stretches = self.needs_many_stretches(position, budget)?;
+        let question = &mut Question { position, heaps, need, wanted, algebra: None, has_many_stretches };
+        let mut decision = self.answer(question, budget)?;
         if let Some(heaps) = decision.heaps.as_ref().filter(|_| position.has_state()) {
             decision.best.choices = fast_form::restated(&decision.best.choices, heaps, position, 0);
             decision.grundy.take_if(|_| !fast_form::is_of_heaps(position));
@@ -179,6 +186,7 @@ impl Analysis {
             return match attempt {
                 Attempt::Fact => self.by_state_fact(position, question.need.as_ref(), budget),
                 Attempt::Quotient => self.by_quotient_of_states(position, budget),
+                Attempt::Coins => self.by_coins(position, budget),
                 Attempt::Search => self.search_states(position, budget).map(Some),
                 _ => Ok(None),
             };
@@ -204,6 +212,7 @@ impl Analysis {
         match attempt {
             Attempt::Fact => return Ok(self.facts(need).next().map(Arc::clone).map(Basis::Fact)),
             Attempt::Opening => return Ok(needs_each_opening(heaps).then_some(Basis::Opening)),
+            Attempt::Coins => return Ok(None),
             Attempt::Outcomes => return self.outcome_alone(heaps, budget),
             Attempt::Quotient if self.method != Method::Auto || !heaps.is_misere() || heaps.is_at_opening() => {
                 return Ok(None);
@@ -236,7 +245,9 @@ impl Question<'_> {
     /// Where the amounts depend on the heap, a table tries them all, and a search only until one wins. But a search
     /// gives no Grundy value, which the answer owes to all but a large lone heap.
     fn is_a_toss_up(&self) -> bool {
-        let Some(heaps) = self.heaps.as_ref().filter(|heaps| has_varying_amounts(heaps)) else { return false };
+        let Some(heaps) = self.heaps.as_ref().filter(|heaps| has_varying_amounts(heaps)) else {
+            return self.has_many_stretches;
+        };
         let is_large_and_alone = heaps.lone_heap().is_some_and(|heap| *heap > big(ALWAYS_GRUNDY) || heaps.is_misere());
         let is_owed_a_value = fast_form::is_of_heaps(self.position) && !is_large_and_alone;
         !is_owed_a_value && heaps.groups.iter().all(|group| group.game.kind() == HeapKind::Takes)

@@ -35,6 +35,10 @@ pub(crate) enum Basis {
     Turns(Option<u64>),
     /// A table over all positions of a game of vectors.
     Grid,
+    /// A table over the stretches of a row of coins, or the fusion of its coins.
+    Coins {
+        is_fused: bool,
+    },
     /// A search, which has valued so many positions.
     Search {
         positions: u64,
@@ -85,7 +89,7 @@ impl Basis {
         match self {
             Self::Sum(sum) => sum.method,
             Self::Fact(_) | Self::Turns(Some(_)) | Self::Conjecture(_) => Method::Pattern,
-            Self::Turns(None) | Self::Grid => Method::Table,
+            Self::Turns(None) | Self::Grid | Self::Coins { .. } => Method::Table,
             Self::Search { .. } | Self::Quotient(_) | Self::Opening | Self::Glance => Method::Search,
         }
     }

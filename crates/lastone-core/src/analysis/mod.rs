@@ -10,6 +10,7 @@
 //! | `rows` | the rows of a table, and their totals |
 //! | `tally` | the number of losing positions |
 //! | `length` | the number of moves |
+//! | `coins` | best play on a row of coins |
 //! | `heaps/` | the values of single heaps: a theorem, a period, a table or a search |
 //! | `quotients/` | misère play of heaps that are not tame |
 //! | `programs/` | all of that for a game that has no fast form |
@@ -18,6 +19,7 @@
 
 pub(crate) mod algebra;
 mod attempts;
+pub(crate) mod coins;
 pub(crate) mod conjectures;
 pub(crate) mod decision;
 mod enumerate;

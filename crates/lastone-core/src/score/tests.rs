@@ -2,9 +2,11 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use lastone_base::error::ErrorKind;
+use lastone_base::limits;
 use lastone_base::natural::{big, clamped};
 use lastone_lang::expr::Var;
-use lastone_lang::rules::Turn;
+use lastone_lang::rules::{Rules, Turn};
+use lastone_prove::coins::fusion;
 use proptest::prelude::*;
 
 use super::*;
@@ -42,7 +44,7 @@ impl<'a> Minimax<'a> {
         let (mut picks, budget) = (Vec::new(), Budget::default());
         let ends = [End::Left, End::Right].into_iter().filter(|&end| self.end == end || self.end == End::Either);
         let mut list = |step: lastone_lang::rules::generate::Step| {
-            picks.extend(ends.clone().map(|end| Pick { take: clamped(&step.take) as usize, end }));
+            picks.extend(ends.clone().map(|end| Pick::new(clamped(&step.take) as usize, end)));
             Ok(true)
         };
         self.rules.moves(turn).for_each(&[big((stop - start) as u64)], turn, &mut budget.meter(), &mut list).unwrap();

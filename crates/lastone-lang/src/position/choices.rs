@@ -40,7 +40,7 @@ pub enum Action {
 /// A `move` statement with its indices and right sides worked out, as in [`Play`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Operands {
-    pub(super) rule: usize,
+    pub rule: usize,
     pub(super) values: Vec<(Option<IBig>, Datum)>,
     pub(super) parts: Option<Vec<(IBig, UBig)>>,
 }

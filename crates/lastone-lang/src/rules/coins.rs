@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use lastone_base::error::{Error, Result, excerpt};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::Rules;
 
@@ -20,6 +20,73 @@ pub enum End {
     Right,
     /// The player chooses, anew for each move.
     Either,
+}
+
+/// The amounts that may be taken, `n` being the coins left, and from where. A move gains the values that it takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CoinGame {
+    /// They are [plain takes](require_plain_takes).
+    pub rules: Rules,
+    pub end: End,
+}
+
+/// A move in a row of coins. It displays in words: `take 2 from the left`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Pick {
+    /// How many coins are taken.
+    #[serde(serialize_with = "decimal")]
+    pub take: usize,
+    /// From which end: never [`End::Either`].
+    pub end: End,
+}
+
+#[doc(hidden)]
+impl Pick {
+    #[inline]
+    pub fn new(take: usize, end: End) -> Self {
+        Self { take, end }
+    }
+
+    /// Orders by the take, and then left before right.
+    pub fn rank(self) -> (usize, bool) {
+        (self.take, self.end == End::Right)
+    }
+
+    /// The coins that it takes, and those that it leaves.
+    #[inline]
+    fn split(self, coins: &[i128]) -> (&[i128], &[i128]) {
+        if self.end == End::Left {
+            return coins.split_at(self.take);
+        }
+        let (left, taken) = coins.split_at(coins.len() - self.take);
+        (taken, left)
+    }
+
+    #[inline]
+    pub fn gain(self, coins: &[i128]) -> i128 {
+        self.split(coins).0.iter().sum()
+    }
+}
+
+/// What the first and the second player take in a `line` of play.
+pub fn totals<'a>(mut coins: &[i128], line: impl IntoIterator<Item = &'a Pick>) -> [i128; 2] {
+    let mut totals = [0; 2];
+    for (turn, pick) in line.into_iter().enumerate() {
+        totals[turn % 2] += pick.gain(coins);
+        coins = pick.split(coins).1;
+    }
+    totals
+}
+
+pub fn decimal<S: Serializer>(number: &impl fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(number)
+}
+
+impl fmt::Display for Pick {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "take {} from the {}", self.take, self.end)
+    }
 }
 
 impl fmt::Display for End {

@@ -1,7 +1,9 @@
 //! What kind of game some rules are, however they were written.
 
+mod coins;
 mod heaps;
 
+pub use coins::CoinProgram;
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 
@@ -13,7 +15,9 @@ use crate::rules::HeapGame;
 pub enum Shape {
     /// Takes, a code or vectors. The heaps are the numbers of the state, in order.
     Heaps(HeapGame),
-    /// Anything else, and any game that still waits for a `given`.
+    /// Takes from the ends of a row of coins, for their values. The row may be a `given` that has no value yet.
+    Coins(Box<CoinProgram>),
+    /// Anything else, and any game whose moves still wait for a `given`.
     General,
 }
 
@@ -23,12 +27,16 @@ impl Shape {
     }
 
     pub(crate) fn of_program(program: &Program, budget: &Budget) -> Result<Self> {
-        if !program.givens.is_empty() {
-            return Ok(Self::General);
-        }
-        match program.as_heap_rules(&mut budget.meter()) {
-            Ok(Some(rules)) => Ok(Self::Heaps(HeapGame::new(rules))),
-            Ok(None) => Ok(Self::General),
+        let meter = &mut budget.meter();
+        let found = if program.has_gain() {
+            CoinProgram::of(program, meter).map(|coins| coins.map(Box::new).map(Self::Coins))
+        } else if program.givens.is_empty() {
+            program.as_heap_rules(meter).map(|rules| rules.map(HeapGame::new).map(Self::Heaps))
+        } else {
+            Ok(None)
+        };
+        match found {
+            Ok(shape) => Ok(shape.unwrap_or(Self::General)),
             // What fails here is left to the search, which may never get to it.
             Err(error) if !error.is_undecided() && budget.check().is_ok() => Ok(Self::General),
             Err(error) => Err(error),
@@ -38,7 +46,14 @@ impl Shape {
     pub fn heaps(&self) -> Option<&HeapGame> {
         match self {
             Self::Heaps(game) => Some(game),
-            Self::General => None,
+            _ => None,
+        }
+    }
+
+    pub fn coins(&self) -> Option<&CoinProgram> {
+        match self {
+            Self::Coins(program) => Some(program),
+            _ => None,
         }
     }
 }

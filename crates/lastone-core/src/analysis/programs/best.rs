@@ -83,6 +83,14 @@ impl Analysis {
         if every_move_loses || position.stated_ending(budget)?.is_some() {
             return Ok(Best::none());
         }
+        if matches!(decision.basis, Basis::Coins { .. })
+            && let Some(coins) = self.of_coins(position, budget)?
+        {
+            let mut found = Gathering::new(wanted, budget);
+            let one_will_do = wanted.limit == 1 && !wanted.count;
+            let looked = coins.each_best(position, one_will_do, budget, &mut |choice| found.add(choice));
+            return found.finish(looked);
+        }
         if length.is_none() && (decision.heaps.is_some() || !matches!(decision.basis, Basis::Search { .. })) {
             let steps = if decision.heaps.is_some() { SCAN_BEFORE_FAST_FORM } else { SCAN };
             let scanned = self.scan(position, decision, None, wanted, &budget.clone().with_effort(steps))?;

@@ -1,6 +1,7 @@
 //! The attempts on the states of programs: by a proved fact, by a misère quotient, and by search.
 
 mod best;
+mod coins;
 
 use std::sync::Arc;
 
@@ -44,6 +45,7 @@ pub(super) struct OfProgram {
     /// The program with its `given`s put in, if proofs may be of use to it.
     pub bound: Option<Ruleset>,
     explorer: Explorer,
+    coins: Option<coins::OfCoins>,
 }
 
 /// One state of a program, or one of its heaps.
@@ -87,7 +89,9 @@ impl Analysis {
         let givens: Vec<_> = instance.givens.iter().cloned().map(Some).collect();
         let bound = (may_put_in && !program.has_gain()).then(|| instance.game.bound(&givens, budget)).transpose()?;
         let explorer = Explorer::new(program, instance.givens.to_vec(), budget)?;
-        self.programs.kept.push(OfProgram { instance: instance.clone(), bound, explorer });
+        let may_be_coins = program.has_gain() && matches!(self.method, Method::Auto | Method::Table);
+        let coins = if may_be_coins { coins::OfCoins::new(instance, budget)? } else { None };
+        self.programs.kept.push(OfProgram { instance: instance.clone(), bound, explorer, coins });
         Ok(self.programs.kept.last_mut().expect("it was just pushed"))
     }
 

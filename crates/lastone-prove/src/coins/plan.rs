@@ -11,7 +11,7 @@ use lastone_lang::expr::Var;
 use lastone_lang::rules::menu::Menu;
 use lastone_lang::rules::{Moves, Rules, Turn};
 
-/// The number of the opening turn, which comes up only with the whole row.
+/// The number of the turn that play starts with, which comes up only with the whole row.
 pub(super) const OPENING: usize = 0;
 
 /// A [`Turn`], with 0 or false for all that the rules do not ask about.
@@ -22,8 +22,42 @@ struct Recall {
     most: usize,
 }
 
+/// The turns that come up, by their numbers.
+pub(super) struct Turns {
+    has_sides: bool,
+    uses_last: bool,
+    uses_most: bool,
+    recalls: Vec<Recall>,
+    numbers: HashMap<Recall, usize>,
+}
+
+impl Turns {
+    fn starting_with(start: &Turn, rules: &Rules) -> Self {
+        let has_sides = rules.second.is_some();
+        let uses_last = rules.uses(Var::Last);
+        let uses_most = rules.uses(Var::Most);
+        let recall = Recall {
+            is_second_player: has_sides && start.is_second_player,
+            last: if uses_last { clamped(&start.last) as usize } else { 0 },
+            most: if uses_most { clamped(&start.most) as usize } else { 0 },
+        };
+        Self { has_sides, uses_last, uses_most, recalls: vec![recall], numbers: HashMap::default() }
+    }
+
+    pub(super) fn after(&self, turn: usize, take: usize) -> usize {
+        self.numbers[&self.recall_after(self.recalls[turn], take)]
+    }
+
+    fn recall_after(&self, recall: Recall, take: usize) -> Recall {
+        Recall {
+            is_second_player: self.has_sides && !recall.is_second_player,
+            last: if self.uses_last { take } else { 0 },
+            most: if self.uses_most { take.max(recall.most) } else { 0 },
+        }
+    }
+}
+
 struct KnownLeads {
-    recall: Recall,
     /// The most coins with which the turn comes up. The tables hold it for every row up to that.
     longest: usize,
     /// Its moves with that many coins, if the rules do not use `n`.
@@ -49,12 +83,11 @@ pub(super) enum LeadTable {
 pub(super) struct ScorePlan<'a> {
     rules: &'a Rules,
     coins: usize,
+    is_opening: bool,
     uses_heap: bool,
-    uses_last: bool,
-    uses_most: bool,
     menus: Vec<(&'a Moves, Menu<'a>)>,
     turns: Vec<KnownLeads>,
-    numbers: HashMap<Recall, usize>,
+    memory: Turns,
     fresh: [Vec<(usize, usize)>; 2],
     runs: Vec<(usize, usize)>,
     meter: Meter<'a>,
@@ -62,17 +95,16 @@ pub(super) struct ScorePlan<'a> {
 }
 
 impl<'a> ScorePlan<'a> {
-    pub(super) fn new(rules: &'a Rules, coins: usize, budget: &'a Budget) -> Result<Self> {
+    pub(super) fn new(rules: &'a Rules, coins: usize, start: &Turn, budget: &'a Budget) -> Result<Self> {
         let later_moves = || [&rules.main].into_iter().chain(&rules.second);
         let mut plan = Self {
             rules,
             coins,
+            is_opening: start.is_opening,
             uses_heap: later_moves().any(|moves| moves.uses(Var::Heap) || moves.plain_takes().is_none()),
-            uses_last: rules.uses(Var::Last),
-            uses_most: rules.uses(Var::Most),
             menus: rules.all_moves().map(|moves| (moves, Menu::new(&moves.amounts))).collect(),
-            turns: vec![KnownLeads { recall: Recall::default(), longest: coins, spans: Vec::new() }],
-            numbers: HashMap::default(),
+            turns: vec![KnownLeads { longest: coins, spans: Vec::new() }],
+            memory: Turns::starting_with(start, rules),
             fresh: Default::default(),
             runs: Vec::new(),
             meter: budget.meter(),
@@ -113,8 +145,8 @@ impl<'a> ScorePlan<'a> {
         start..start + (span.last - span.first + 1)
     }
 
-    pub(super) fn after(&self, turn: usize, take: usize) -> usize {
-        self.numbers[&self.recall_after(self.turns[turn].recall, take)]
+    pub(super) fn into_turns(self) -> Turns {
+        self.memory
     }
 
     /// A take that no move exceeds.
@@ -181,16 +213,17 @@ impl<'a> ScorePlan<'a> {
             let mut unseen = [0; 2];
             for (side, first, last) in fresh.drain(..) {
                 for take in first.max(unseen[side])..=last {
-                    let recall = self.recall_after(Recall { is_second_player: side == 0, last: 0, most: 0 }, take);
+                    let recall =
+                        self.memory.recall_after(Recall { is_second_player: side == 0, last: 0, most: 0 }, take);
                     let next = self.number(recall)?;
                     self.meet(next, len - take, &mut waiting)?;
                 }
                 unseen[side] = unseen[side].max(last + 1);
             }
         }
-        for (turn, KnownLeads { recall, .. }) in self.turns.iter().enumerate() {
+        for (turn, recall) in self.memory.recalls.iter().enumerate().skip(OPENING + 1) {
             let take = recall.last.max(recall.most);
-            if take > 0 && (recall.last == take || !self.uses_last) {
+            if take > 0 && (recall.last == take || !self.memory.uses_last) {
                 self.fresh[usize::from(recall.is_second_player)].push((take, turn));
             }
         }
@@ -211,34 +244,27 @@ impl<'a> ScorePlan<'a> {
     fn number(&mut self, recall: Recall) -> Result<usize> {
         /// The entries here, and a turn's empty columns in the tables.
         const BYTES: u64 = 512;
-        if let Some(&turn) = self.numbers.get(&recall) {
+        if let Some(&turn) = self.memory.numbers.get(&recall) {
             return Ok(turn);
         }
         self.lease.grow(BYTES)?;
-        self.numbers.insert(recall, self.turns.len());
-        self.turns.push(KnownLeads { recall, longest: 0, spans: Vec::new() });
+        self.memory.numbers.insert(recall, self.turns.len());
+        self.memory.recalls.push(recall);
+        self.turns.push(KnownLeads { longest: 0, spans: Vec::new() });
         Ok(self.turns.len() - 1)
-    }
-
-    fn recall_after(&self, recall: Recall, take: usize) -> Recall {
-        Recall {
-            is_second_player: self.rules.second.is_some() && !recall.is_second_player,
-            last: if self.uses_last { take } else { 0 },
-            most: if self.uses_most { take.max(recall.most) } else { 0 },
-        }
     }
 
     fn generate(&mut self, turn: usize, len: usize, spans: &mut Vec<Span>) -> Result<()> {
         self.list_runs(turn, len)?;
-        let recall = self.turns[turn].recall;
-        let side = usize::from(self.recall_after(recall, 0).is_second_player);
-        let fresh_from = if self.uses_last || self.uses_most { recall.most + 1 } else { usize::MAX };
+        let recall = self.memory.recalls[turn];
+        let side = usize::from(self.memory.recall_after(recall, 0).is_second_player);
+        let fresh_from = if self.memory.uses_last || self.memory.uses_most { recall.most + 1 } else { usize::MAX };
         spans.clear();
         for run in 0..self.runs.len() {
             let (mut first, last) = self.runs[run];
             while first <= last && first < fresh_from {
-                let end = if self.uses_last { first } else { last.min(fresh_from - 1) };
-                let leads = LeadTable::To(self.number(self.recall_after(recall, first))?);
+                let end = if self.memory.uses_last { first } else { last.min(fresh_from - 1) };
+                let leads = LeadTable::To(self.number(self.memory.recall_after(recall, first))?);
                 self.lease.push(spans, Span { first, last: end, leads })?;
                 self.meter.spend(8)?;
                 first = end + 1;
@@ -251,9 +277,13 @@ impl<'a> ScorePlan<'a> {
     }
 
     fn list_runs(&mut self, turn: usize, len: usize) -> Result<()> {
-        let Recall { is_second_player, last, most } = self.turns[turn].recall;
-        let turn =
-            Turn { is_opening: turn == OPENING, is_second_player, last: big(last as u64), most: big(most as u64) };
+        let Recall { is_second_player, last, most } = self.memory.recalls[turn];
+        let turn = Turn {
+            is_opening: turn == OPENING && self.is_opening,
+            is_second_player,
+            last: big(last as u64),
+            most: big(most as u64),
+        };
         let (moves, heap, runs) = (self.rules.moves(&turn), big(len as u64), &mut self.runs);
         runs.clear();
         match self.menus.iter_mut().find(|(own, _)| std::ptr::eq(*own, moves) && moves.plain_takes().is_some()) {

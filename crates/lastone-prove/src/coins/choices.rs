@@ -28,6 +28,10 @@ impl Choices {
         Ok(())
     }
 
+    pub(super) fn bytes(&self) -> u64 {
+        size_of_val(&self.words[..]) as u64
+    }
+
     pub(super) fn bytes_for(&self, choices: u64) -> u64 {
         choices * self.width as u64 / 8
     }

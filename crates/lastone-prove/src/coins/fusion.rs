@@ -6,12 +6,7 @@
 
 use lastone_base::budget::{Budget, Lease};
 use lastone_base::error::Result;
-use lastone_lang::rules::Rules;
-
-use super::{End, Pick};
-
-/// Rows up to this length go to the interval table, which breaks ties by the rule on every move and not just the first.
-const SHORT: usize = 5000;
+use lastone_lang::rules::coins::{CoinGame, End, Pick};
 
 /// An odd number of coins that play like one.
 #[derive(Clone, Copy)]
@@ -20,21 +15,29 @@ struct Block {
     coins: usize,
 }
 
-pub(super) fn suits(rules: &Rules, coins: usize) -> bool {
-    let bound = || rules.main.plain_takes()?.constants()?.largest();
-    coins > SHORT && rules.opening.is_none() && rules.second.is_none() && bound().is_some_and(|bound| bound.is_one())
+pub fn suits(game: &CoinGame) -> bool {
+    let bound = || game.rules.main.plain_takes()?.constants()?.largest();
+    game.end == End::Either && game.rules.all_moves().count() == 1 && bound().is_some_and(|bound| bound.is_one())
+}
+
+/// The lead of the player to move.
+pub fn lead(coins: &[i128], budget: &Budget) -> Result<i128> {
+    let mut blocks = Vec::new();
+    fuse(coins, &mut blocks, &mut budget.lease(), budget)?;
+    Ok(play_greedily(&blocks, |_, _| {}))
 }
 
 /// Best play. Only the first move is sure to be from the left whenever that is as good.
-pub(super) fn line(coins: &[i128], budget: &Budget) -> Result<Vec<Pick>> {
-    let [leftmost, .., rightmost] = coins else { return Ok(vec![Pick { take: 1, end: End::Left }; coins.len()]) };
+pub fn line(coins: &[i128], budget: &Budget) -> Result<Vec<Pick>> {
+    let [leftmost, .., rightmost] = coins else { return Ok(vec![Pick::new(1, End::Left); coins.len()]) };
     let (mut blocks, mut lease) = (Vec::new(), budget.lease());
     let mut opening = |end, rest: &[i128]| -> Result<(i128, Vec<Pick>)> {
         fuse(rest, &mut blocks, &mut lease, budget)?;
         let mut line = Vec::new();
         lease.reserve(&mut line, coins.len())?;
-        line.push(Pick { take: 1, end });
-        Ok((play_greedily(&blocks, &mut line), line))
+        line.push(Pick::new(1, end));
+        let lead = play_greedily(&blocks, |end, coins| line.extend(std::iter::repeat_n(Pick::new(1, end), coins)));
+        Ok((lead, line))
     };
     let (reply_to_left, from_left) = opening(End::Left, &coins[1..])?;
     let (reply_to_right, from_right) = opening(End::Right, &coins[..coins.len() - 1])?;
@@ -58,8 +61,8 @@ fn fuse(coins: &[i128], blocks: &mut Vec<Block>, lease: &mut Lease, budget: &Bud
     Ok(())
 }
 
-/// Adds the moves to `line`, and returns the lead of the player who makes the first of them.
-fn play_greedily(mut blocks: &[Block], line: &mut Vec<Pick>) -> i128 {
+/// Tells `take` the end and the coins of each block in turn, and returns the lead of the player who starts.
+fn play_greedily(mut blocks: &[Block], mut take: impl FnMut(End, usize)) -> i128 {
     let (mut lead, mut sign) = (0, 1);
     while let (Some((left, without_left)), Some((right, without_right))) = (blocks.split_first(), blocks.split_last()) {
         let (block, end, rest) = if left.value >= right.value {
@@ -67,7 +70,7 @@ fn play_greedily(mut blocks: &[Block], line: &mut Vec<Pick>) -> i128 {
         } else {
             (right, End::Right, without_right)
         };
-        line.extend(std::iter::repeat_n(Pick { take: 1, end }, block.coins));
+        take(end, block.coins);
         (lead, sign, blocks) = (lead + sign * block.value, -sign, rest);
     }
     lead

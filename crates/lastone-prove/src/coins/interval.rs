@@ -8,40 +8,27 @@ use std::ops::Range;
 use foldhash::HashMap;
 use lastone_base::budget::{Budget, Lease, Meter};
 use lastone_base::error::Result;
+use lastone_lang::rules::coins::{End, Pick};
 
+use super::Spot;
 use super::choices::Choices;
 use super::key::Key;
 use super::plan::{LeadTable, OPENING, ScorePlan};
-use super::{End, Pick};
 
 /// Up to so many takes are tried one by one.
 const NARROW: usize = 4;
 
 const ENDS: [End; 2] = [End::Left, End::Right];
 
-/// Best play from either end.
-pub(super) fn line<K: Key>(mut plan: ScorePlan, coins: &[i128], budget: &Budget) -> Result<Vec<Pick>> {
-    let count = coins.len();
-    if !plan.has_opening_move()? {
-        return Ok(Vec::new());
-    }
-    let choices = best_moves::<K>(&mut plan, coins, budget)?;
-    let (mut line, mut turn, mut start, mut len) = (Vec::new(), OPENING, 0, count);
-    loop {
-        let shorter_stretches = if turn == OPENING { 0 } else { len * (2 * count + 3 - len) / 2 };
-        let choice = choices[turn].get(shorter_stretches + start);
-        let (take, end) = (choice / 2, ENDS[choice % 2]);
-        if take == 0 {
-            return Ok(line);
-        }
-        line.push(Pick { take, end });
-        start += if end == End::Left { take } else { 0 };
-        (turn, len) = (plan.after(turn, take), len - take);
-    }
+/// The best move at `spot` in a row of `count` coins, among the `choices` of its turn. With none, the take is 0.
+pub(super) fn best(choices: &Choices, spot: Spot, count: usize) -> Pick {
+    let shorter_stretches = if spot.turn == OPENING { 0 } else { spot.len * (2 * count + 3 - spot.len) / 2 };
+    let choice = choices.get(shorter_stretches + spot.start);
+    Pick::new(choice / 2, ENDS[choice % 2])
 }
 
 /// For each turn and stretch, twice the best take, plus 1 if it is from the right.
-fn best_moves<K: Key>(plan: &mut ScorePlan, coins: &[i128], budget: &Budget) -> Result<Vec<Choices>> {
+pub(super) fn best_moves<K: Key>(plan: &mut ScorePlan, coins: &[i128], budget: &Budget) -> Result<Vec<Choices>> {
     let (mut meter, mut lease, count) = (budget.meter(), budget.lease(), coins.len());
     let mut diagonals: Vec<Vec<Vec<K>>> = vec![Vec::new(); plan.turn_count()];
     let mut choices = vec![Choices::new(2 * plan.largest_take() + 1); plan.turn_count()];

@@ -5,18 +5,22 @@ use std::ops::Range;
 use lastone_base::budget::{Budget, Lease};
 use lastone_base::error::Result;
 
+use super::Spot;
 use super::choices::Choices;
 use super::key::Key;
 use super::plan::{LeadTable, OPENING, ScorePlan};
-use super::{End, Pick};
 
-/// Best play from `end`, given the coins from the other end on.
-pub(super) fn line<'a, K: Key>(
-    mut plan: ScorePlan,
+/// The best take at `spot`, among the `choices` of its turn, or 0.
+pub(super) fn best(choices: &Choices, spot: Spot) -> usize {
+    choices.get(if spot.turn == OPENING { 0 } else { spot.len })
+}
+
+/// For each turn and number of coins, the best take. The `coins` start at the end that nobody takes from.
+pub(super) fn best_moves<'a, K: Key>(
+    plan: &mut ScorePlan,
     mut coins: impl Iterator<Item = &'a i128>,
-    end: End,
     budget: &Budget,
-) -> Result<Vec<Pick>> {
+) -> Result<Vec<Choices>> {
     let (mut meter, mut lease, count) = (budget.meter(), budget.lease(), plan.coins());
     let mut columns = vec![Minima::<K>::new(); plan.turn_count()];
     let mut choices = vec![Choices::new(plan.largest_take()); plan.turn_count()];
@@ -49,13 +53,7 @@ pub(super) fn line<'a, K: Key>(
         meter.advance(4 * plan.turn_count() as u64, "coins", len as u64, Some(count as u64))?;
         sum += coins.next().unwrap_or(&0);
     }
-
-    let (mut line, mut turn, mut len) = (Vec::new(), OPENING, count);
-    while let take @ 1.. = choices[turn].get(if turn == OPENING { 0 } else { len }) {
-        line.push(Pick { take, end });
-        (turn, len) = (plan.after(turn, take), len - take);
-    }
-    Ok(line)
+    Ok(choices)
 }
 
 /// A growing list that tells the least key of any range. It builds only the summaries that are asked for.
