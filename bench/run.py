@@ -19,6 +19,7 @@ from measure import Job, side_by_side
 from misere import misere
 from plain_c import plain_c, vectors
 from programs import programs
+from spellings import spellings
 from tools import ROOT, WORK, agree, baseline, faster, header, lastone, numbers, ogsolve, row
 
 # For each game the last heap, and the fastest of the peer's modes naive, rc, rcs, rc2 and rc2s.
@@ -185,6 +186,7 @@ SECTIONS = [
     vectors,
     methods,
     programs,
+    spellings,
     splitting,
     growth,
     survey,

@@ -32,7 +32,7 @@ impl Model {
                 moves.code.repeating().is_empty().then(|| moves.code.leading().len().saturating_sub(1) as u64);
             Some(clamped(&moves.amounts.bound()?).max(by_code?))
         });
-        let bound = bounds.fold_options(0, u64::max).map(|bound| bound.min(largest));
+        let bound = bounds.fold_options(0, u64::max).map(|bound| bound.min(largest.unwrap_or(u64::MAX)));
         let top = Expr::Name(top_of(&program.variables[0].name));
         let axis = |variable: usize| match bound.filter(|_| variable > 0) {
             Some(bound) => Axis { variable, low: Expr::number(1), high: Expr::number(bound), rises: false },

@@ -30,6 +30,7 @@ pub(super) fn by_proof(
     if program.has_gain() || returns == Returns::Lead || returns == Returns::Grundy && !program.is_heap {
         return Err(no_form());
     } else if let Some(one_line) = game.shape(budget)?.heaps() {
+        game.shape(budget)?.open_heaps(Some(program)).ok_or_else(no_form)?;
         return as_one_line(one_line, model, options, returns, facts, budget);
     } else if game.convention() == Convention::Misere
         && (program.is_heap || game.program().is_some_and(|own| own.is_heap))
@@ -129,7 +130,7 @@ fn as_one_line(
         Returns::Move => Returns::Winner,
         _ => returns,
     };
-    if model.is_many && !is_many || names.len() != model.program.variables.len() {
+    if model.is_many && !is_many {
         return Err(no_form());
     }
     let mut code = of_rules::by_proof(game, options, asked, is_many, facts, budget)?;

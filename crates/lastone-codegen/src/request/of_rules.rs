@@ -105,7 +105,7 @@ impl<'a> OfRules<'a> {
         Lowering {
             rules: self.rules,
             givens: self.rules.givens.clone(),
-            largest,
+            largest: Some(largest),
             largest_part: None,
             meter: budget.meter(),
         }

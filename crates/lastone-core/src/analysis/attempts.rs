@@ -100,7 +100,7 @@ impl Analysis {
         let question = &mut Question { position, heaps, need, wanted, algebra: None, has_many_stretches };
         let mut decision = self.answer(question, budget)?;
         if let Some(heaps) = decision.heaps.as_ref().filter(|_| position.has_state()) {
-            decision.best.choices = fast_form::restated(&decision.best.choices, heaps, position, 0);
+            decision.best.choices = self.restated(&decision.best.choices, heaps, position, 0, budget)?;
             decision.grundy.take_if(|_| !fast_form::is_of_heaps(position));
         }
         if let Some(wanted) = as_written {

@@ -5,8 +5,10 @@ use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 use lastone_lang::expr::Datum;
 use lastone_lang::position::choices::{Action, Choice};
-use lastone_lang::position::{Group, Heaps, Part, Position};
+use lastone_lang::position::{Group, Heaps, Instance, Part, Position};
+use lastone_lang::rules::HeapGame;
 use lastone_lang::rules::generate::Step;
+use lastone_lang::shape::{Layout, Shape};
 
 use super::Analysis;
 
@@ -19,7 +21,14 @@ impl Analysis {
             let Some(group) = self.as_group(part, budget)? else { return Ok(None) };
             groups.push(group);
         }
-        Ok(Some(Heaps { groups, turn: position.turn.clone() }))
+        let turn = match position.lone_row() {
+            Some((instance, state)) => {
+                let layout = self.read(instance, budget)?.map(|(_, layout)| layout);
+                layout.and_then(|layout| layout.turn_of(state, &position.turn, &mut budget.meter()))
+            }
+            None => Some(position.turn.clone()),
+        };
+        Ok(turn.map(|turn| Heaps { groups, turn }))
     }
 
     pub(super) fn as_group(&mut self, part: &Part, budget: &Budget) -> Result<Option<Group>> {
@@ -27,11 +36,63 @@ impl Analysis {
             Part::Heaps(group) => return Ok(Some(group.clone())),
             Part::Program(instance, rows) => (instance, rows),
         };
-        let Some(bound) = &self.of_program(instance, budget)?.bound else { return Ok(None) };
-        let Some(game) = bound.shape(budget)?.heaps() else { return Ok(None) };
-        let sizes = rows.iter().flat_map(|(row, _)| row).flat_map(Datum::items);
-        let heaps: Vec<UBig> = sizes.filter_map(|size| size.as_ubig().cloned()).collect();
+        let Some((game, layout)) = self.read(instance, budget)? else { return Ok(None) };
+        let heaps: Vec<UBig> = rows.iter().flat_map(|(row, _)| layout.heaps_of(row)).collect();
         Ok((!heaps.is_empty()).then(|| Group::new(game, heaps)))
+    }
+
+    /// The one-line rules that a program is, and where its state holds their heaps.
+    fn read(&mut self, instance: &Instance, budget: &Budget) -> Result<Option<(&HeapGame, &Layout)>> {
+        let Some(bound) = &self.of_program(instance, budget)?.bound else { return Ok(None) };
+        let Shape::Heaps(game, layout) = bound.shape(budget)? else { return Ok(None) };
+        Ok(Some((game, layout)))
+    }
+
+    /// Whether several moves in the fast form of `position` may be one and the same in it.
+    pub(super) fn merges_moves(&mut self, position: &Position, budget: &Budget) -> Result<bool> {
+        let Some((instance, state)) = position.lone_row() else { return Ok(false) };
+        Ok(self.read(instance, budget)?.is_some_and(|(_, layout)| layout.merges_moves(state)))
+    }
+
+    /// Moves in `heaps` as moves in `position`, whose parts from `first_part` on are the groups of those.
+    pub(super) fn restated(
+        &mut self,
+        choices: &[Choice],
+        heaps: &Heaps,
+        position: &Position,
+        first_part: usize,
+        budget: &Budget,
+    ) -> Result<Vec<Choice>> {
+        let restate = |choice: &Choice| match &choice.action {
+            Action::Step(step) => {
+                self.of_step(step, &heaps.groups[choice.part], position, first_part + choice.part, budget)
+            }
+            Action::Play { .. } => Ok(choice.clone()),
+        };
+        choices.iter().map(restate).collect()
+    }
+
+    fn of_step(
+        &mut self,
+        step: &Step,
+        group: &Group,
+        position: &Position,
+        part: usize,
+        budget: &Budget,
+    ) -> Result<Choice> {
+        Ok(match &position.parts[part] {
+            Part::Heaps(_) => Choice::of_step(part, step.clone()),
+            Part::Program(instance, _) if instance.program().is_heap => {
+                let (heap, sizes) = &step.changes[0];
+                let sizes = if sizes.is_empty() { &[UBig::ZERO][..] } else { sizes };
+                let row = |size: &UBig| vec![Datum::Number(IBig::from(size.clone()))];
+                Choice::leaving(part, *heap, sizes.iter().map(row).collect())
+            }
+            Part::Program(instance, rows) => {
+                let (_, layout) = self.read(instance, budget)?.expect("the program has a fast form");
+                Choice::leaving(part, 0, vec![layout.state_after(&rows[0].0, step.apply(&group.heaps), &step.take)])
+            }
+        })
     }
 }
 
@@ -41,33 +102,4 @@ pub(super) fn is_of_heaps(position: &Position) -> bool {
         Part::Heaps(_) => true,
         Part::Program(instance, _) => instance.program().is_heap,
     })
-}
-
-/// Moves in `heaps` as moves in `position`, whose parts from `first_part` on are the groups of those.
-pub(super) fn restated(choices: &[Choice], heaps: &Heaps, position: &Position, first_part: usize) -> Vec<Choice> {
-    let restate = |choice: &Choice| match &choice.action {
-        Action::Step(step) => of_step(step, &heaps.groups[choice.part], position, first_part + choice.part),
-        Action::Play { .. } => choice.clone(),
-    };
-    choices.iter().map(restate).collect()
-}
-
-fn of_step(step: &Step, group: &Group, position: &Position, part: usize) -> Choice {
-    let number = |size: &UBig| Datum::Number(IBig::from(size.clone()));
-    match &position.parts[part] {
-        Part::Heaps(_) => Choice::of_step(part, step.clone()),
-        Part::Program(instance, _) if instance.program().is_heap => {
-            let (heap, sizes) = &step.changes[0];
-            let sizes = if sizes.is_empty() { &[UBig::ZERO][..] } else { sizes };
-            Choice::leaving(part, *heap, sizes.iter().map(|size| vec![number(size)]).collect())
-        }
-        Part::Program(_, rows) => {
-            let after = step.apply(&group.heaps);
-            let row = match rows[0].0[0] {
-                Datum::List(_) => vec![Datum::List(after.into_iter().map(IBig::from).collect())],
-                Datum::Number(_) => after.iter().map(number).collect(),
-            };
-            Choice::leaving(part, 0, vec![row])
-        }
-    }
 }

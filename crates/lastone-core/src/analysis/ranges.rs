@@ -8,7 +8,7 @@ use lastone_base::error::{Error, Result};
 use lastone_base::natural::{Natural, clamped, small};
 use lastone_lang::expr::Sort;
 use lastone_lang::position::Heaps;
-use lastone_lang::program::{Program, Variable};
+use lastone_lang::program::Variable;
 use lastone_lang::rules::HeapGame;
 use lastone_lang::rules::generate::counting;
 use lastone_lang::ruleset::Ruleset;
@@ -52,13 +52,12 @@ impl Ranged {
             let cause = format!("the list `{name}` stands beside other variables, so it is not clear what a heap is");
             return Err(Error::unsupported(cause).with_help("solve a position, or give the list a start value"));
         }
-        let has_start_values = |program: &Program| program.variables.iter().any(|variable| variable.start.is_some());
-        match game.shape(budget)?.heaps() {
-            Some(heaps) if !game.program().is_some_and(has_start_values) => {
+        match game.shape(budget)?.open_heaps(game.program()) {
+            Some(heaps) => {
                 heaps.require_opening()?;
                 Ok(Self::Heaps(heaps.clone()))
             }
-            _ => Ok(Self::General(game.clone())),
+            None => Ok(Self::General(game.clone())),
         }
     }
 

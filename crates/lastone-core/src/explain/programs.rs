@@ -36,12 +36,14 @@ impl Analysis {
                 report.statement = format!("The program is the game `{rules}`. {}", report.statement);
                 report.rules = game.clone();
                 // What is said of the rules fits the program only if it speaks of the same heaps by the same names.
-                let names: Vec<String> = game.inputs().into_iter().map(|input| input.name).collect();
+                let inputs = game.inputs().into_iter().filter(|input| !input.has_start);
+                let names: Vec<String> = inputs.map(|input| input.name).collect();
+                let is_of_numbers =
+                    game.0.program().is_some_and(|program| program.variables.iter().all(|own| !own.name.is_list()));
                 let same = if rules.heap_count().is_some() { &["a", "b", "c"][..heaps.min(3)] } else { &["n"] };
-                if names == same && game.0.program().is_some_and(|program| !program.variables[0].name.is_list()) {
+                if names == same && is_of_numbers {
                     return Ok(report);
                 }
-                let is_of_numbers = game.0.program().is_some_and(|program| !program.variables[0].name.is_list());
                 let losing = report
                     .losing
                     .take()

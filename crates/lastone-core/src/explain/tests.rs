@@ -5,7 +5,9 @@ use crate::{
     Status, TableOptions, Winner,
 };
 
-const TWO_SIDES: &str = "state n; move n -= k for k in [1,4] if player==1; move n -= k for k in [2,3] if player==2";
+/// The `max` keeps it from being read as one-line rules.
+const TWO_SIDES: &str =
+    "state n; move n = max(0, n-k) for k in [1,4] if player==1 && k<=n; move n -= k for k in [2,3] if player==2";
 const ONE_PASS: &str = "state n, p = 1; move n -= k for k in 1..3; move p -= 1";
 const CLAMPED: &str = "heap n; move n = max(0, n-k) for k in [2,5,7] if n > 0";
 

@@ -6,6 +6,7 @@ mod model;
 mod patterns;
 mod positions;
 mod random;
+mod spellings;
 
 use lastone_base::seeded::{self, scaled, seeded};
 use lastone_core::{Game, Natural};

@@ -1,23 +1,25 @@
 //! Puts one-line rules as a program: on one heap, on a few, on any number, or on a row of coins.
 
+mod list;
 mod takes;
 
 use itertools::Itertools;
-use lastone_base::budget::Meter;
+use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::{Error, Result};
 
 use self::takes::{HEAP, Take, test};
-use crate::expr::build::{by, call, minus, plus, replaced};
+use crate::expr::build::{call, minus, plus, replaced};
 use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort, Var};
 use crate::program::{Assignment, MoveRule, Operation, Program, Variable};
 use crate::rules::coins::End;
 use crate::rules::{Coupling, Moves, Rules, Turn};
+use crate::ruleset::{Ruleset, Spelling};
 
 pub struct Lowering<'a> {
     pub rules: &'a Rules,
     pub givens: Vec<Name>,
-    /// No heap is larger.
-    pub largest: u64,
+    /// No heap is larger. Without a limit, the program has the moves of the rules from heaps of any size.
+    pub largest: Option<u64>,
     /// The smaller parts of a split need be no larger.
     pub largest_part: Option<u64>,
     pub meter: Meter<'a>,
@@ -49,6 +51,18 @@ pub fn mapped(rule: MoveRule, change: &mut dyn FnMut(&Expr) -> Result<Expr>) -> 
     Ok(Program { moves: vec![rule], ..Program::default() }.map(change)?.moves.remove(0))
 }
 
+impl Ruleset {
+    /// The game as a program, however it was written.
+    pub fn to_program(&self, budget: &Budget) -> Result<Program> {
+        let rules = match self.spelling() {
+            Spelling::Program { written, .. } => return Ok((**written).clone()),
+            Spelling::OneLine(game) => game.rules(),
+        };
+        Lowering { rules, givens: rules.givens.clone(), largest: None, largest_part: None, meter: budget.meter() }
+            .whole()
+    }
+}
+
 impl Lowering<'_> {
     /// The program that the rules mean, on as many heaps as they allow.
     pub fn whole(self) -> Result<Program> {
@@ -56,7 +70,8 @@ impl Lowering<'_> {
         let program = match rules.heap_count() {
             Some(count) if !rules.splits() => self.few_heaps(count, false)?,
             _ if rules.heaps_add() && !rules.is_coupled() => self.one_heap(true, false)?.0,
-            _ => self.all_heaps(false)?,
+            _ if rules.splits() => self.all_heaps(false)?,
+            _ => self.listed_heaps()?,
         };
         let givens = (0..program.givens.len()).map(Role::Given);
         let declared = givens.chain((0..program.variables.len()).map(Role::State)).collect();
@@ -158,14 +173,8 @@ impl Lowering<'_> {
 
     fn on_any_heap(&mut self, moves: &Moves, variable: usize, heaps: &Expr) -> Result<Vec<RawRule>> {
         if self.rules.is_coupled() {
-            let (each, i) = self.each("i", Domain::Range(Expr::number(1), by(Op::Sub, &call(Function::Len, heaps), 1)));
-            let (amounts, k) = self
-                .each("k", Domain::Range(Expr::number(1), Expr::Call(Function::Item, vec![heaps.clone(), i.clone()])));
-            let at =
-                |index: Expr, operation| Assignment { index: Some(index), ..change(variable, operation, k.clone()) };
-            let steps = vec![at(i.clone(), Operation::Subtract), at(by(Op::Sub, &i, 1), Operation::Add)];
             return match moves.coupling {
-                Some(Coupling::Staircase) => Ok(vec![raw(vec![each, amounts], steps, &HEAP, &k)]),
+                Some(Coupling::Staircase) => Ok(vec![self.step_down(variable, heaps)]),
                 _ => Err(Error::unsupported(
                     "for these moves on several heaps, lastone writes only the winner and the move of its theorem",
                 )),
@@ -203,6 +212,11 @@ impl Lowering<'_> {
     }
 
     fn on_few_heaps(&mut self, moves: &Moves, heaps: &[Expr]) -> Result<Vec<RawRule>> {
+        if matches!(moves.coupling, Some(Coupling::Moore(_) | Coupling::Staircase)) {
+            return Err(Error::unsupported(
+                "lastone writes no program for `moore` or `staircase` beside vectors or `euclid`",
+            ));
+        }
         let (one, mut rules) = (Expr::number(1), Vec::new());
         let sum = |values: &[Expr]| values.iter().cloned().reduce(|a, b| plus(&a, &b)).unwrap_or(HEAP);
         for ((index, heap), take) in heaps.iter().enumerate().cartesian_product(self.takes(moves)?) {

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use itertools::Itertools;
 use lastone_base::error::Result;
-use lastone_base::natural::{big, clamped};
+use lastone_base::natural::{big, clamped, small};
 use lastone_kernels::code::Digit;
 
 use super::Lowering;
@@ -62,8 +62,12 @@ impl Lowering<'_> {
             let listed = leading.iter().positions(|other| *other == digit).map(|place| place as u64).collect_vec();
             let repeated = repeating.iter().positions(|other| *other == digit).map(|offset| {
                 let mut take = self.take_each(Domain::Range(number(leading.len() as u64), HEAP));
-                let place = by(Op::Rem, &by(Op::Sub, &take.amount, leading.len() as u64), repeating.len() as u64);
-                take.clauses.push(test(Op::Equal, &place, &number(offset as u64)));
+                let remainder = by(Op::Rem, &take.amount, repeating.len() as u64);
+                take.clauses.push(test(
+                    Op::Equal,
+                    &remainder,
+                    &number(((leading.len() + offset) % repeating.len()) as u64),
+                ));
                 take
             });
             takes.extend(self.of_list(&listed).into_iter().chain(repeated).flat_map(|take| self.leaving(digit, &take)));
@@ -119,6 +123,9 @@ impl Lowering<'_> {
         for take in &mut takes {
             let Some(condition) = &term.condition else { continue };
             if condition.uses(Var::Amount) {
+                if self.largest.is_none() && take.clauses.is_empty() {
+                    *take = self.take_each(Domain::Items(Expr::List(vec![take.amount.clone()])));
+                }
                 let amount = |part: &Expr| (*part == Expr::Var(Var::Amount)).then(|| take.amount.clone());
                 let condition = Clause::If(condition.substituted(&amount, &mut self.meter)?);
                 if let [Clause::For(_, Domain::Range(_, last))] = &mut take.clauses[..]
@@ -140,11 +147,21 @@ impl Lowering<'_> {
         Ok(takes)
     }
 
-    /// The runs of constant amounts that a heap can allow. One that has no end is cut off.
-    fn runs(&self, term: &Term) -> Vec<(u64, u64)> {
-        let tail = term.constants.tail().map(|first| (first.clone(), big(self.largest)));
-        let runs = term.constants.runs().iter().chain(&tail).filter(|(first, _)| *first <= big(self.largest));
-        runs.map(|(first, last)| (clamped(first), clamped(last).min(self.largest))).collect()
+    /// The constant amounts that a heap can allow: those of the short runs, and the ends of the others.
+    fn runs(&self, term: &Term) -> (Vec<u64>, Vec<(Expr, Expr)>) {
+        let largest = self.largest.map(big);
+        let runs = term.constants.runs().iter().map(|(first, last)| (first, Some(last)));
+        let runs = runs.chain(term.constants.tail().map(|first| (first, None)));
+        let (mut listed, mut long) = (Vec::new(), Vec::new());
+        let end = |amount: &UBig| Expr::Number(amount.clone().into());
+        for (first, last) in runs.filter(|(first, _)| largest.as_ref().is_none_or(|largest| *first <= largest)) {
+            let last = last.filter(|last| largest.as_ref().is_none_or(|largest| *last < largest));
+            match last.and_then(small) {
+                Some(last) if last - clamped(first) < 4 => listed.extend(clamped(first)..=last),
+                _ => long.push((end(first), last.map_or(HEAP, end))),
+            }
+        }
+        (listed, long)
     }
 
     fn all_but(&self, term: &Term) -> Take {
@@ -152,18 +169,18 @@ impl Lowering<'_> {
         let k = &take.amount;
         let among = |list: Expr| Expr::Call(Function::In, vec![k.clone(), list]);
         let between = |first: &Expr, last: &Expr| among(Expr::Call(Function::Range, vec![first.clone(), last.clone()]));
-        let (short, long): (Vec<_>, Vec<_>) = self.runs(term).into_iter().partition(|(first, last)| last - first < 4);
-        let listed = short.into_iter().flat_map(|(first, last)| first..=last).map(number).collect_vec();
+        let (listed, long) = self.runs(term);
+        let listed = listed.into_iter().map(number).collect_vec();
         let divides = Expr::binary(Op::Equal, Expr::binary(Op::Rem, HEAP, k.clone()), number(0));
         let formulas = term.formulas.iter().map(|formula| match formula {
+            Formula::One(amounts) if amounts.is_list() => among(amounts.clone()),
             Formula::One(amount) => Expr::binary(Op::Equal, k.clone(), amount.clone()),
             Formula::Range(first, last) => between(first, last),
             Formula::Divisors => divides.clone(),
             Formula::ProperDivisors => Expr::binary(Op::And, divides.clone(), Expr::binary(Op::Less, k.clone(), HEAP)),
         });
         let barred = (!listed.is_empty()).then(|| among(Expr::List(listed))).into_iter();
-        let barred =
-            barred.chain(long.iter().map(|&(first, last)| between(&number(first), &number(last)))).chain(formulas);
+        let barred = barred.chain(long.iter().map(|(first, last)| between(first, last))).chain(formulas);
         let barred =
             barred.chain(term.families.iter().map(|family| Expr::InFamily(Box::new(k.clone()), family.clone())));
         let any = barred.tree_reduce(|a, b| Expr::binary(Op::Or, a, b));
@@ -173,19 +190,9 @@ impl Lowering<'_> {
 
     /// Each of these has its amounts in rising order.
     fn listed(&mut self, term: &Term) -> Result<Vec<Take>> {
-        let (mut listed, mut takes) = (Vec::new(), Vec::new());
-        for (first, last) in self.runs(term) {
-            self.meter.spend(32)?;
-            match last - first {
-                ..4 if last < self.largest => listed.extend(first..=last),
-                _ => {
-                    takes.push(self.take_each(Domain::Range(
-                        number(first),
-                        if last == self.largest { HEAP } else { number(last) },
-                    )))
-                }
-            }
-        }
+        self.meter.spend(32 * term.constants.runs().len() as u64)?;
+        let (mut listed, long) = self.runs(term);
+        let mut takes = long.into_iter().map(|(first, last)| self.take_each(Domain::Range(first, last))).collect_vec();
         for family in &term.families {
             let sequence = |last: Expr, amount: &dyn Fn(&Expr) -> Expr| {
                 let (each, j) = self.each("j", Domain::Range(number(1), last));
@@ -193,6 +200,11 @@ impl Lowering<'_> {
             };
             let (times, root) =
                 (|a: &Expr, b: &Expr| Expr::binary(Op::Mul, a.clone(), b.clone()), call(Function::Isqrt, &HEAP));
+            let members_from = |first| {
+                let mut take = self.take_each(Domain::Range(number(first), HEAP));
+                take.clauses.push(Clause::If(Expr::InFamily(Box::new(take.amount.clone()), family.clone())));
+                take
+            };
             takes.push(match family {
                 Family::Odd => {
                     sequence(by(Op::Div, &by(Op::Add, &HEAP, 1), 2), &|j| by(Op::Sub, &times(&number(2), j), 1))
@@ -203,14 +215,14 @@ impl Lowering<'_> {
                 Family::Triangular => {
                     sequence(times(&number(2), &root), &|j| by(Op::Div, &times(j, &by(Op::Add, j, 1)), 2))
                 }
-                Family::Primes | Family::PrimePowers => {
-                    let mut take = self.take_each(Domain::Range(number(2), HEAP));
-                    take.clauses.push(Clause::If(Expr::InFamily(Box::new(take.amount.clone()), family.clone())));
-                    take
-                }
+                Family::Primes | Family::PrimePowers => members_from(2),
                 Family::Fibonacci | Family::Factorials | Family::PowersOf(_) => {
+                    let Some(largest) = self.largest else {
+                        takes.push(members_from(1));
+                        continue;
+                    };
                     let mut member = family.next(&UBig::ONE, &mut self.meter)?;
-                    while member <= big(self.largest) {
+                    while member <= big(largest) {
                         listed.push(clamped(&member));
                         member = family.next(&(member + 1u8), &mut self.meter)?;
                     }
@@ -221,6 +233,13 @@ impl Lowering<'_> {
         for formula in &term.formulas {
             let divisors = || self.take_each(Domain::Items(call(Function::Divisors, &HEAP)));
             takes.push(match formula {
+                // With a name for the amount, the clauses and `last` read as the rules do.
+                Formula::One(amount) if amount.is_list() || self.largest.is_none() => {
+                    let amounts = if amount.is_list() { amount.clone() } else { Expr::List(vec![amount.clone()]) };
+                    let mut take = self.take_each(Domain::Items(amounts));
+                    take.clauses.push(test(Op::AtLeast, &take.amount, &number(1)));
+                    take
+                }
                 Formula::One(amount) => {
                     Take { clauses: vec![test(Op::AtLeast, amount, &number(1))], amount: amount.clone(), parts: None }
                 }

@@ -4,6 +4,7 @@ mod coins;
 mod heaps;
 
 pub use coins::CoinProgram;
+pub use heaps::Layout;
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 
@@ -13,8 +14,8 @@ use crate::rules::HeapGame;
 /// The kind of a game, with the fast form that its kernels and theorems read.
 #[derive(Clone, Debug)]
 pub enum Shape {
-    /// Takes, a code or vectors. The heaps are the numbers of the state, in order.
-    Heaps(HeapGame),
+    /// What one-line rules can say, and where a program's state holds their heaps and their turn.
+    Heaps(HeapGame, Layout),
     /// Takes from the ends of a row of coins, for their values. The row may be a `given` that has no value yet.
     Coins(Box<CoinProgram>),
     /// Anything else, and any game whose moves still wait for a `given`.
@@ -23,7 +24,7 @@ pub enum Shape {
 
 impl Shape {
     pub(crate) fn of_rules(game: &HeapGame) -> Self {
-        if game.rules().givens.is_empty() { Self::Heaps(game.clone()) } else { Self::General }
+        if game.rules().givens.is_empty() { Self::Heaps(game.clone(), Layout::default()) } else { Self::General }
     }
 
     pub(crate) fn of_program(program: &Program, budget: &Budget) -> Result<Self> {
@@ -31,7 +32,9 @@ impl Shape {
         let found = if program.has_gain() {
             CoinProgram::of(program, meter).map(|coins| coins.map(Box::new).map(Self::Coins))
         } else if program.givens.is_empty() {
-            program.as_heap_rules(meter).map(|rules| rules.map(HeapGame::new).map(Self::Heaps))
+            program
+                .as_heap_rules(meter)
+                .map(|found| found.map(|(rules, layout)| Self::Heaps(HeapGame::new(rules), layout)))
         } else {
             Ok(None)
         };
@@ -43,9 +46,16 @@ impl Shape {
         }
     }
 
+    /// As [`heaps`](Self::heaps), if a position of `program` gives all those heaps.
+    pub fn open_heaps(&self, program: Option<&Program>) -> Option<&HeapGame> {
+        let Self::Heaps(_, layout) = self else { return None };
+        self.heaps().filter(|_| program.is_none_or(|program| layout.has_open_heaps(program)))
+    }
+
+    /// The one-line rules that also start as the game does. One that is told the last move has only a [`Layout`].
     pub fn heaps(&self) -> Option<&HeapGame> {
         match self {
-            Self::Heaps(game) => Some(game),
+            Self::Heaps(game, layout) => layout.starts_from_heaps().then_some(game),
             _ => None,
         }
     }

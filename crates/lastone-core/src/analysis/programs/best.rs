@@ -7,17 +7,18 @@ use lastone_lang::expr::Datum;
 use lastone_lang::position::choices::{Action, Choice, Repeats};
 use lastone_lang::position::{Group, Part, Position};
 use lastone_lang::program::Verdict;
+use lastone_prove::need::Need;
 use lastone_prove::winning::Wanted;
 
 use super::beside_nim;
+use crate::analysis::Analysis;
 use crate::analysis::decision::{Basis, Best, Decision};
 use crate::analysis::length::Length;
-use crate::analysis::{Analysis, fast_form};
 
 /// Where a proof can name a winning move, the moves are tried in their order for only so long.
 const SCAN: u64 = 1 << 16;
 
-/// A fast form names its moves in an order of its own, and so is asked later.
+/// A fast form names its moves in an order of its own, and so is asked later, unless the heaps are huge.
 const SCAN_BEFORE_FAST_FORM: u64 = 1 << 22;
 
 /// Gathers different moves until as many as are wanted are there.
@@ -92,7 +93,8 @@ impl Analysis {
             return found.finish(looked);
         }
         if length.is_none() && (decision.heaps.is_some() || !matches!(decision.basis, Basis::Search { .. })) {
-            let steps = if decision.heaps.is_some() { SCAN_BEFORE_FAST_FORM } else { SCAN };
+            let is_near = decision.heaps.as_ref().is_some_and(|heaps| !Need::of(heaps).is_far());
+            let steps = if is_near { SCAN_BEFORE_FAST_FORM } else { SCAN };
             let scanned = self.scan(position, decision, None, wanted, &budget.clone().with_effort(steps))?;
             if !scanned.gap.as_ref().is_some_and(|gap| budget.can_retry_after(gap)) {
                 return Ok(scanned);
@@ -179,7 +181,9 @@ impl Analysis {
     ) -> Result<()> {
         if let Some(heaps) = &decision.heaps {
             let best = self.decide(&heaps.clone().into(), Some(found.wanted), budget)?.best;
-            return found.add_named(fast_form::restated(&best.choices, heaps, position, 0), best.count);
+            let is_overcounted = self.merges_moves(position, budget)?;
+            let count = best.count.filter(|_| !is_overcounted);
+            return found.add_named(self.restated(&best.choices, heaps, position, 0, budget)?, count);
         }
         let (Basis::Fact(fact), [Part::Program(_, rows)]) = (&decision.basis, &position.parts[..]) else {
             return Ok(());
@@ -217,6 +221,6 @@ impl Analysis {
         let mut best = self.decide(&heaps.clone().into(), Some(found.wanted), budget)?.best;
         best.choices.retain(|choice| choice.part == 0);
         let count = best.count.filter(|_| found.wanted.count).map(|count| count - moves_in_nim);
-        found.add_named(fast_form::restated(&best.choices, &heaps, position, index), count)
+        found.add_named(self.restated(&best.choices, &heaps, position, index, budget)?, count)
     }
 }

@@ -17,6 +17,7 @@ use lastone_lang::rules::Turn;
 use lastone_lang::ruleset::Ruleset;
 use lastone_lang::search::sums::SumSearch;
 use lastone_lang::search::{Explorer, Race};
+use lastone_lang::shape::Shape;
 use lastone_prove::need::{Aim, Need, Subject};
 
 use super::Analysis;
@@ -102,7 +103,7 @@ impl Analysis {
         let mut dropped: Vec<OfProgram> = kept.extract_if(.., is_outdated).collect();
         dropped.extend(kept.drain(..kept.len().saturating_sub(*room + MOST_KEPT)));
         for bound in dropped.into_iter().filter_map(|known| known.bound) {
-            if let Some(game) = bound.shape(budget)?.heaps() {
+            if let Shape::Heaps(game, _) = bound.shape(budget)? {
                 self.games.remove(game);
                 self.subjects.remove(&Subject::from(game));
             }
