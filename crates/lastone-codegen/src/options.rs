@@ -72,13 +72,24 @@ pub struct CodeOptions {
     pub(crate) layout: Option<Layout>,
     pub(crate) words: Option<[String; 3]>,
     pub(crate) may_conjecture: bool,
+    pub(crate) may_choose_reach: bool,
 }
 
 impl CodeOptions {
     /// A proved pattern or closed form in `language`, or for a program the best that there is.
     pub fn new(language: Language) -> Self {
-        let (method, to, returns, is_many, end, layout, words, may_conjecture) = Default::default();
-        Self { language, method, to, returns, is_many, end, layout, words, may_conjecture }
+        Self {
+            language,
+            method: Method::Auto,
+            to: None,
+            returns: None,
+            is_many: false,
+            end: None,
+            layout: None,
+            words: None,
+            may_conjecture: false,
+            may_choose_reach: false,
+        }
     }
 
     /// Writes this method. [`Method::Pattern`] never falls back on a loop.
@@ -92,6 +103,13 @@ impl CodeOptions {
     #[must_use]
     pub fn with_to(mut self, to: impl Into<Natural>) -> Self {
         self.to = Some(to.into());
+        self
+    }
+
+    /// Where no pattern is proved and no `to` is given, allows a loop as far as a modest table reaches.
+    #[must_use]
+    pub fn with_any_reach(mut self) -> Self {
+        self.may_choose_reach = true;
         self
     }
 

@@ -18,53 +18,36 @@
 //! Each question takes a [`Budget`], and is [undecided](ErrorKind::Undecided) when that runs out: no answer is a guess.
 //! Results serialise to the JSON of the `lastone` command.
 //!
-//! The feature `records` adds readers for files, and `certificates` writes and checks proofs.
+//! The features `solver` and `code` are on by default. Without them, only [`can_win_nim`] and [`first_will_win`] are
+//! left. The feature `records` adds readers for files, and `certificates` writes and checks proofs.
 #![warn(missing_docs)]
 
+#[cfg(feature = "solver")]
 mod analysis;
 #[cfg(feature = "certificates")]
 mod certificate;
 mod classic;
+#[cfg(feature = "code")]
 mod code;
+#[cfg(feature = "solver")]
 mod count;
+#[cfg(feature = "solver")]
 mod explain;
+#[cfg(feature = "solver")]
+mod exports;
+#[cfg(feature = "solver")]
 mod game;
 #[cfg(feature = "records")]
 pub mod records;
+#[cfg(feature = "solver")]
 mod score;
+#[cfg(feature = "solver")]
 mod solve;
+#[cfg(feature = "solver")]
 mod survey;
+#[cfg(feature = "solver")]
 mod table;
 
-pub use analysis::rows::Rows;
-#[cfg(feature = "certificates")]
-pub use certificate::{Verified, verify_certificate};
 pub use classic::{can_win_nim, first_will_win};
-pub use code::Listing;
-pub use count::{Count, CountOptions};
-pub use explain::{ExplainOptions, Explainer, Explanation, LosingPositions, Pattern, RareHeaps, Record};
-pub use game::{Game, Input, InputKind};
-pub use lastone_base::advice::{Setting, Shortage};
-pub use lastone_base::budget::{Budget, Progress};
-pub use lastone_base::error::{Error, ErrorKind, Result};
-pub use lastone_base::input::{Commas, Layout, Parsed, parse_coins, parse_heaps};
-pub use lastone_base::limits;
-pub use lastone_base::method::Method;
-pub use lastone_base::natural::Natural;
-#[cfg(feature = "certificates")]
-pub use lastone_check::claim::{Claim, Sequence};
-pub use lastone_codegen::{CodeOptions, Language, Returns};
-pub use lastone_lang::position::{Change, Move, Position, Taking, Winner};
-pub use lastone_lang::rules::coins::{End, Pick};
-pub use lastone_lang::rules::names::{NamedGame, named_games};
-pub use lastone_lang::ruleset::Convention;
-pub use lastone_lang::shelf::{ShelfGame, shelf};
-pub use lastone_lang::value::{Bindings, Integer, Value, Written};
-pub use lastone_prove::automata::{Arrow, Diagram};
-pub use lastone_prove::fact::Status;
-pub use lastone_prove::formulas::{Checked, Observation};
-pub use lastone_prove::quotient::{Genus, MisereQuotient, Presentation, QuotientStatus, QuotientSummary};
-pub use score::Score;
-pub use solve::{AllMoves, Answer, GroupOfHeaps, Judgement, Reply, SolveOptions, Solver};
-pub use survey::{Finding, Longest, Shard, Survey, SurveyRecords};
-pub use table::{Summary, Table, TableOptions};
+#[cfg(feature = "solver")]
+pub use exports::*;

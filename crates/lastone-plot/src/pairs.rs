@@ -21,12 +21,7 @@ impl<'a> Pairs<'a> {
             Some(_) if game.inputs().iter().any(is_a_list) => {
                 "the program's position has a list beside other variables, and a picture is of plain numbers".to_owned()
             }
-            Some(count) if count != 2 && !game.is_program() => {
-                format!("a picture has room for one heap or two, and these rules are for {count} heaps")
-            }
-            Some(count) if count != 2 => {
-                format!("a picture of pairs is of two numbers, and the program's position has {count}")
-            }
+            Some(count) if count != 2 => format!("a picture of pairs is of two heaps, and this game has {count}"),
             _ => return Ok(Self { game, solver: Solver::default() }),
         };
         Err(Error::new(ErrorKind::Unsupported, cause))

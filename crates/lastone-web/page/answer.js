@@ -9,9 +9,6 @@ import { button, h, option, withValue } from "./dom.js";
 import { state, update } from "./state.js";
 import { brief, disclosure, glossary, leadOf, prose, sentence, sizesOf } from "./words.js";
 
-/** With no proved pattern, the code is a loop that is valid to the first of these heaps that its table has room for. */
-const LOOP_TO = ["100000", "1000", "30"];
-
 /**
  * @param {Tried<Answers["solve"]>} solved
  * @returns {View}
@@ -73,21 +70,8 @@ export function codeCard(subject) {
     h("pre", { id: "listing", tabindex: 0 }, code),
     button(state.copied === code ? "Copied" : "Copy", () => copy(code)),
   ];
-  return card("code", "The code", languages, result("code", askCode(subject), listing));
-}
-
-/**
- * @param {Subject} subject
- * @returns {Tried<Answers["code"]>}
- */
-function askCode(subject) {
-  /** @type {(to?: string) => Tried<Answers["code"]>} */
-  const upTo = (to) => attempt(subject, "code", { ...subject.general, lang: state.lang, to });
-  // A program's code is a search, which needs no bound.
-  const [first, ...smaller] = subject.read.answer?.is_program ? [undefined, ...LOOP_TO] : LOOP_TO;
-  const needsAnother = (/** @type {Tried<unknown>} */ { cause }) =>
-    cause?.kind === "limit" || cause?.settings?.includes("to");
-  return smaller.reduce((asked, to) => (needsAnother(asked) ? upTo(to) : asked), upTo(first));
+  const asked = attempt(subject, "code", { ...subject.general, lang: state.lang });
+  return card("code", "The code", languages, result("code", asked, listing));
 }
 
 /**

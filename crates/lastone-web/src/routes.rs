@@ -150,6 +150,9 @@ fn plot(question: &Question, budget: &Budget) -> Reply {
 
 fn code(question: &Question, budget: &Budget) -> Reply {
     let options = CodeOptions::new(required("lang", &question.lang)?.parse().map_err(Refusal::in_field("lang"))?);
-    let options = question.to_if_given(budget)?.into_iter().fold(options, CodeOptions::with_to);
+    let options = match question.to_if_given(budget)? {
+        Some(to) => options.with_to(to),
+        None => options.with_any_reach(),
+    };
     send(&question.game(budget)?.listing(&options, budget)?, budget)
 }

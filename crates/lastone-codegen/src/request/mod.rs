@@ -81,6 +81,11 @@ impl<'a> Request<'a> {
         }
     }
 
+    /// Whether the caller leaves it to the analysis how far a loop reaches.
+    pub fn leaves_the_reach_open(&self) -> bool {
+        self.options.may_choose_reach && self.options.to.is_none()
+    }
+
     /// It is undecided where the `facts` do not bear the `plan` out.
     pub fn draft(&self, plan: Plan, facts: &mut dyn Facts, budget: &Budget) -> Result<Draft> {
         let Self { game, options, returns, .. } = *self;

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use lastone_base::advice::Setting;
 use lastone_base::budget::Budget;
 use lastone_base::efforts;
-use lastone_base::error::Result;
-use lastone_codegen::{Draft, Facts, HeapProof, Plan, Request, Starts};
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_codegen::{CodeOptions, Draft, Facts, HeapProof, Plan, Request, Source, Starts};
 use lastone_lang::rules::{HeapGame, HeapKind};
 use lastone_lang::ruleset::Ruleset;
 use lastone_prove::fact::Fact;
@@ -18,8 +19,34 @@ use super::{Analysis, MainValues};
 /// The plans that are tried, in order, before loops.
 const PLANS: [Plan; 3] = [Plan::Proof, Plan::ProofOfAllStarts, Plan::Conjecture];
 
+/// The largest heaps that a loop may serve where the caller names none. The first that fits in a table is taken.
+const REACHES: [u64; 3] = [100_000, 1000, 30];
+
+/// The code that `options` ask for.
+pub(crate) fn source(game: &Ruleset, options: &CodeOptions, budget: &Budget) -> Result<Source> {
+    let request = Request::new(game, options)?;
+    let write = || request.finish(draft(&request, budget)?);
+    if !request.leaves_the_reach_open() {
+        return write();
+    }
+    let write_to = |reach: u64| source(game, &options.clone().with_to(reach), &budget.restarted());
+    let mut reaches = REACHES.into_iter();
+    let first_reach = if request.allows(Plan::Loops) { None } else { reaches.next() };
+    let mut written = first_reach.map_or_else(write, write_to);
+    for reach in reaches {
+        if written.as_ref().is_err_and(needs_a_smaller_reach) {
+            written = write_to(reach);
+        }
+    }
+    written
+}
+
+fn needs_a_smaller_reach(error: &Error) -> bool {
+    error.kind() == ErrorKind::Limit || error.settings().contains(&Setting::To)
+}
+
 /// The code of the first plan that `request` allows and that works.
-pub(crate) fn draft(request: &Request, budget: &Budget) -> Result<Draft> {
+fn draft(request: &Request, budget: &Budget) -> Result<Draft> {
     let mut unproved = None;
     for plan in PLANS.into_iter().filter(|&plan| request.allows(plan)) {
         let budget = if plan == Plan::Conjecture { budget.restarted() } else { budget.clone() };

@@ -24,7 +24,7 @@ pub(crate) mod conjectures;
 pub(crate) mod decision;
 mod enumerate;
 mod fast_form;
-
+#[cfg(feature = "code")]
 pub(crate) mod for_code;
 mod glance;
 pub(crate) mod heaps;
@@ -35,7 +35,6 @@ pub(crate) mod programs;
 mod provers;
 mod quotients;
 pub(crate) mod ranges;
-
 pub(crate) mod rows;
 pub(crate) mod sum;
 mod tally;

@@ -5,7 +5,7 @@ mod tests;
 
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
-use lastone_codegen::{CodeOptions, Language, Request, Returns, Source};
+use lastone_codegen::{CodeOptions, Language, Returns, Source};
 use lastone_lang::ruleset::Convention;
 use lastone_prove::fact::Status;
 use serde::Serialize;
@@ -54,9 +54,7 @@ impl Game {
 
     /// The same code, with its cost and any warning apart.
     pub fn listing(&self, options: &CodeOptions, budget: &Budget) -> Result<Listing> {
-        let request = Request::new(&self.0, options)?;
-        let Source { code, language, returns, status, cost, warning } =
-            request.finish(for_code::draft(&request, budget)?)?;
+        let Source { code, language, returns, status, cost, warning } = for_code::source(&self.0, options, budget)?;
         Ok(Listing {
             rules: self.clone(),
             convention: self.convention(),

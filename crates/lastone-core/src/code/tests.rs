@@ -172,3 +172,12 @@ fn a_keyword_is_renamed_and_other_names_stay() {
     let code = code("given class, wins; state pending; move pending -= class if wins > 0", options);
     assert!(code.contains("def first_wins(class_: int, wins: int, pending: int)"), "{code}");
 }
+
+#[test]
+fn with_any_reach_a_game_without_a_pattern_gets_a_loop() {
+    let options = CodeOptions::new(Language::Python).with_method(Method::Table);
+    let chosen = code("squares", options.clone().with_any_reach());
+    assert_eq!(chosen, code("squares", options.with_to(100_000)));
+    let proved = code("nim-game", CodeOptions::new(Language::Python).with_any_reach());
+    assert!(proved.ends_with("    return n % 4 != 0\n"));
+}

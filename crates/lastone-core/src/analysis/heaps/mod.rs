@@ -4,6 +4,8 @@
 
 mod choose;
 mod describe;
+#[cfg(feature = "code")]
+mod for_code;
 pub(super) mod losing;
 mod readers;
 mod settle;
