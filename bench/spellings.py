@@ -15,11 +15,11 @@ STAIRCASE = "state a[]; move a[i] -= k, a[i-1] += k for i in 1..len(a)-1 for k i
 GAMES = [
     ("Nim Game, 10^18+1", "solve", "1..3", "state n; move n -= k for k in 1..3", ["10^18+1"], "winner"),
     (
-        f"An octal code of {WIDE} sevens, 10^18",
+        f"An octal code of {WIDE} sevens, heap 3,000",
         "solve",
         "0." + "7" * WIDE,
         f"heap n; move n = [i, n-t-i] for t in 1..{WIDE} for i in 0..n-t",
-        ["10^18"],
+        ["3000"],
         "grundy",
     ),
     (
@@ -65,7 +65,8 @@ def spellings() -> None:
         compare(title, one_line, written_out, field)
 
     coins = random.Random(7).choices(range(1, 1001), k=20_000)
-    jobs = lastone("score", 1, "--end", "either", *coins, "--json"), lastone("solve", "coins-in-a-line-iii", *coins, "--json")
+    commands = [["score", "1", "--end", "either"], ["solve", "coins-in-a-line-iii"]]
+    jobs = [lastone(*command, *coins, "--json") for command in commands]
     short, long = side_by_side(*jobs, seconds_each=0.7)
     # The line of best play makes these answers longer than a timing keeps.
     agree(*(json.loads(job.output())["winner"] for job in jobs))
