@@ -120,7 +120,7 @@ pub enum Event {
         stuck: Option<Side>,
     },
     Review {
-        mistake: Option<Mistake>,
+        mistake: Option<Box<Mistake>>,
         #[serde(skip)]
         was_ever_winning: bool,
     },
@@ -212,7 +212,8 @@ impl Event {
             }
             Self::Review { mistake: None, was_ever_winning: true } => field(page, "Review", "no mistake so far"),
             Self::Review { mistake: None, .. } => field(page, "Review", "no mistake: you never had a winning move"),
-            Self::Review { mistake: Some(Mistake { number, view, was, chosen, better, reason }), .. } => {
+            Self::Review { mistake: Some(mistake), .. } => {
+                let Mistake { number, view, was, chosen, better, reason } = &**mistake;
                 let lost = if *was == Victor::Tie { "tie" } else { "win" };
                 field(page, "Review", format_args!("your move {number} gave the {lost} away, at {view}"))?;
                 field(page, "Played", chosen.words())?;

@@ -172,7 +172,7 @@ impl<'a> Session<'a> {
     }
 
     /// Your last move that made your result worse, and whether you ever had a won one to move in.
-    fn review(&mut self) -> Outcome<(Option<Mistake>, bool)> {
+    fn review(&mut self) -> Outcome<(Option<Box<Mistake>>, bool)> {
         let (budget, mut was_ever_winning) = (self.context.budget(), self.history.is_empty());
         for (index, (before, chosen)) in self.history.iter().enumerate().rev() {
             let was = Victor::of(before.winner(&mut self.solver, &budget)?, Side::You);
@@ -184,7 +184,7 @@ impl<'a> Session<'a> {
                 let answer = self.solver.solve(&before.position, &budget)?;
                 let (number, view, chosen) = (index + 1, before.view(), chosen.clone());
                 let mistake = Mistake { number, view, was, chosen, better: answer.winning_move, reason: answer.reason };
-                return Ok((Some(mistake), true));
+                return Ok((Some(Box::new(mistake)), true));
             }
         }
         Ok((None, was_ever_winning))
