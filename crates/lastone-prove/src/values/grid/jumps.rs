@@ -10,6 +10,9 @@ use lastone_lang::rules::vectors::Vector;
 
 use super::{Frame, bits_from, is_within, zero_bits};
 
+const WORDS_IN_CACHE: usize = 1 << 21;
+const STEPS_OF_A_MISS: u64 = 12;
+
 /// One vector at one `k`.
 struct Jump {
     amounts: Vec<u64>,
@@ -58,8 +61,10 @@ impl Jumps {
         Ok(Self { list, won, rows, words_in_a_row })
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.list.len()
+    /// The work of one [`mark`](Self::mark). Each jump writes to another row, which in a large ring misses the cache.
+    pub(super) fn work_of_marking(&self) -> u64 {
+        let steps_a_jump = if self.won.len() > WORDS_IN_CACHE { STEPS_OF_A_MISS } else { 1 };
+        self.list.len() as u64 * steps_a_jump
     }
 
     /// The bit of the first cell of `row`.

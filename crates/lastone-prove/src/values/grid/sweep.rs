@@ -63,7 +63,7 @@ impl Sweep {
             self.lines.iter_mut().for_each(|(lines, start)| *start = lines.start_of_row(&frame, &heaps));
             let (start, last, mut from) = (self.jumps.start_of_row(row), (frame.width() - 1).min(most - across), 0);
             while let Some(cell) = self.next_unmarked(start, from, last, meter)? {
-                meter.spend(8 + self.jumps.len() as u64)?;
+                meter.spend(8 + self.jumps.work_of_marking())?;
                 (heaps[frame.along], from) = (cell, cell + 1);
                 if self.misere && !self.has_a_move(&heaps) {
                     continue;
