@@ -1,8 +1,8 @@
-//! Source code that answers a game: a [`Plan`] and [`Facts`] in, text out.
+//! Source code that answers a game: an [`Approach`] and [`Facts`] in, text out.
 //!
 //! | Step | Where |
 //! |---|---|
-//! | follow the plan | `request/` |
+//! | follow the approach | `request/` |
 //! | write the ground of a fact as pseudocode | `facts/` |
 //! | or else write a table or a search | `model/` |
 //! | add input and output | `whole` |
@@ -20,4 +20,4 @@ mod whole;
 pub use facts::{Facts, HeapProof, ProvedValues, Starts};
 pub use options::{CodeOptions, Returns};
 pub use pseudocode::{Draft, Language};
-pub use request::{Plan, Request, Source};
+pub use request::{Approach, Request, Source};

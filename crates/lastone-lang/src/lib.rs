@@ -4,6 +4,7 @@
 
 pub mod expr;
 pub mod lower;
+pub mod plan;
 pub mod position;
 pub mod program;
 pub mod relation;

@@ -94,7 +94,7 @@ pub(crate) fn write(fact: &Fact, code: &mut Draft, many: bool, budget: &Budget) 
             Ok(true)
         }
         Ground::Quotient(ground) => Ok(quotients::write(&ground.quotient, code, many)),
-        // A conjecture is written by a plan of its own, which labels it.
+        // A conjecture is written by an approach of its own, which labels it.
         Ground::Family(_) | Ground::Conjecture(_) => Ok(false),
     }
 }

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 use lastone_base::error::{Error, Result};
+use lastone_lang::plan::{Grid, Known};
 use lastone_lang::program::{MoveRule, Variable};
 
 use super::moves::{Arrival, Parts};
-use super::table::Grid;
 use super::translate::{Translator, written};
 use super::{EntryKind, Model};
 use crate::options::Returns;
@@ -25,7 +25,7 @@ pub(crate) enum Store {
 impl Model {
     /// Writes the function for `returns` on top of a formula.
     pub(crate) fn answer_by_formula(&self, code: &mut Draft, returns: Returns) -> Result<()> {
-        self.answer(&mut self.translator(code, super::Known::default()), &Store::Formula, returns)
+        self.answer(&mut self.translator(code, Known::default()), &Store::Formula, returns)
     }
 
     /// Writes the function for `returns` as a call, at the start, of the one that the draft has for other `arguments`.
@@ -39,7 +39,7 @@ impl Model {
 
     fn wrap(&self, code: &mut Draft, name: &str, result: &str, callee: &str, arguments: &str) {
         code.rename(name, callee);
-        let own = &mut self.translator(code, super::Known::default());
+        let own = &mut self.translator(code, Known::default());
         let outer = own.code.open(format!("fn {name}({}) -> {result}", self.parameters(&Store::Formula)));
         self.work_out(own, &Store::Formula);
         own.code.lines(format!("return {callee}({arguments})"));

@@ -1,14 +1,11 @@
 //! States what a table or a search takes, and how far it is practical.
 
-use foldhash::HashMap;
 use lastone_base::advice::Setting;
 use lastone_base::error::{Error, Result, excerpt};
 use lastone_base::method::Method;
-use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op};
-use lastone_lang::program::MoveRule;
+use lastone_lang::expr::{Expr, Op};
+use lastone_lang::plan::{Axis, Gauge, Grid, entries_on, moves_of_a_position};
 
-use super::outline::Axis;
-use super::table::Grid;
 use super::{EntryKind, Model};
 use crate::pseudocode::Draft;
 
@@ -23,85 +20,6 @@ pub(crate) const SMALLEST_TAKE: &str = "The smallest take that wins, or 0 if non
 pub(super) fn no_window() -> Error {
     Error::unsupported("a rolling window needs one-line rules that split no heap and take fewer than 10^9 stones")
         .with_remedy("use {}", [Setting::Method(Method::Table)])
-}
-
-/// Upper bounds, where every input and the length of every list is at most `size`.
-struct Gauge {
-    size: f64,
-    locals: HashMap<Name, f64>,
-    /// The largest value that any part of an expression may have, and that part.
-    peak: (f64, Option<Expr>),
-    /// Whether the bounds must also hold below 0.
-    heeds_signs: bool,
-}
-
-impl Gauge {
-    fn new(size: f64) -> Self {
-        Self { size, locals: HashMap::default(), peak: (0.0, None), heeds_signs: false }
-    }
-
-    /// A bound on a number without its sign, or on the length of a list.
-    fn of(&mut self, expr: &Expr) -> f64 {
-        let parts: Vec<f64> = expr.children().map(|part| self.of(part)).collect();
-        let (a, b) = (parts.first().copied().unwrap_or(0.0), parts.get(1).copied().unwrap_or(0.0));
-        let bound = match expr {
-            _ if expr.is_condition() => 1.0,
-            Expr::Number(number) => number.to_f64().value().abs(),
-            Expr::Name(name) => self.locals.get(name).copied().unwrap_or(self.size),
-            Expr::List(items) => items.len() as f64,
-            Expr::Binary(Op::Sub, ..) | Expr::Binary(Op::Max | Op::Gcd, ..) if !self.is_signed(expr) => a.max(b),
-            Expr::Binary(Op::Add | Op::Sub | Op::Xor | Op::BitOr, ..) | Expr::Call(Function::Join, _) => a + b,
-            Expr::Binary(Op::Mul, ..) | Expr::Call(Function::Repeat, _) => a * b,
-            Expr::Binary(Op::Div, _, by) if by.constant().is_some() => (a / b.max(1.0)).ceil(),
-            Expr::Binary(Op::Div | Op::ShiftRight, ..) => a,
-            Expr::Binary(Op::Rem, ..) => b,
-            Expr::Binary(Op::Min, ..) if !self.is_signed(expr) => a.min(b),
-            Expr::Binary(Op::Pow, ..) => a.max(1.0).powf(b),
-            Expr::Binary(Op::ShiftLeft, ..) => a * b.exp2(),
-            Expr::Call(Function::Isqrt, _) => a.sqrt(),
-            // Not their number, but what it takes to find them.
-            Expr::Call(Function::Divisors, _) => a.sqrt(),
-            Expr::Call(Function::Popcount | Function::Log2 | Function::Digits, _) => 64.0,
-            Expr::Call(Function::Item | Function::Least | Function::Greatest | Function::Sum | Function::XorAll, _) => {
-                self.size.max(a)
-            }
-            _ => parts.iter().copied().fold(0.0, f64::max),
-        };
-        if bound > self.peak.0 {
-            self.peak = (bound, Some(expr.clone()));
-        }
-        bound
-    }
-
-    /// Whether an operand has a minus in it, and so may be negative.
-    fn is_signed(&self, expr: &Expr) -> bool {
-        let has_minus = |part: &Expr| match part {
-            Expr::Number(number) => *number < 0.into(),
-            _ => matches!(part, Expr::Negate(_) | Expr::Binary(Op::Sub, ..)),
-        };
-        self.heeds_signs && expr.children().any(|part| part.any(&has_minus))
-    }
-
-    /// How many ways there are through the clauses of `rule`.
-    fn ways(&mut self, rule: &MoveRule) -> f64 {
-        let mut ways = 1.0;
-        for clause in &rule.clauses {
-            let bound = clause.exprs().map(|expr| self.of(expr)).last().unwrap_or(0.0);
-            let Clause::For(name, domain) = clause else { continue };
-            let (turns, largest) = match domain {
-                Domain::Range(first, _) if first.constant().is_some() => (bound - self.of(first) + 1.0, bound),
-                Domain::Range(..) => (bound, bound),
-                Domain::Items(_) => (bound, self.size),
-                Domain::Subsets(_) => (bound.exp2(), bound),
-                Domain::Partitions(_) => ((2.6 * bound.sqrt()).exp(), bound),
-            };
-            let is_exponential = matches!(domain, Domain::Subsets(_) | Domain::Partitions(_));
-            ways *= if is_exponential { turns } else { turns.clamp(1.0, self.size.max(1.0)) };
-            self.locals.insert(name.clone(), largest.min(self.size));
-        }
-        rule.assignments.iter().for_each(|change| _ = self.of(&change.value));
-        ways
-    }
 }
 
 /// The order of growth of `cost`, such as `n^1.5`.
@@ -126,7 +44,7 @@ fn largest(fits: impl Fn(f64) -> bool) -> u64 {
 /// The largest inputs on which `formula` cannot pass 64 bits.
 pub(crate) fn room_for(formula: &Expr) -> u64 {
     let peak = |size| {
-        let mut gauge = Gauge { heeds_signs: true, ..Gauge::new(size) };
+        let mut gauge = Gauge::heeding_signs(size);
         gauge.of(formula);
         gauge.peak.0
     };
@@ -146,12 +64,12 @@ fn rounded(size: u64) -> String {
 
 impl Model {
     fn moves_of_a_position(&self, size: f64) -> f64 {
-        self.program.moves.iter().map(|rule| Gauge::new(size).ways(rule)).sum::<f64>().max(1.0)
+        moves_of_a_position(&self.program, size)
     }
 
     /// Refuses one-line rules whose formulas could pass 64 bits on heaps up to `limit`.
     pub(crate) fn require_room(&self, code: &Draft, limit: u64) -> Result<()> {
-        let mut gauge = Gauge { heeds_signs: true, ..Gauge::new(limit as f64) };
+        let mut gauge = Gauge::heeding_signs(limit as f64);
         self.all_rules().for_each(|rule| _ = gauge.ways(rule));
         match gauge.peak {
             (peak, Some(part)) if peak >= 9e18 && self.takes_heaps && !code.spelling().has_big_integers => Err(
@@ -197,10 +115,7 @@ impl Model {
 
     /// Explains a table, and returns the largest number that it should accept.
     pub(super) fn describe_table(&self, code: &mut Draft, grid: &Grid) -> Result<Option<u64>> {
-        let sides = if self.program.uses_player() { 2.0 } else { 1.0 };
-        let cells = |axes: &[Axis], size| {
-            sides * axes.iter().map(|axis| Gauge::new(size).of(&axis.high) + 1.0).product::<f64>()
-        };
+        let cells = |axes: &[Axis], size| entries_on(&self.program, axes, size);
         let entries = |size| {
             grid.window.map_or_else(|| cells(&grid.axes, size), |window| window as f64 * cells(&grid.axes[1..], size))
         };

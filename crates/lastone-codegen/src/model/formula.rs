@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use lastone_lang::expr::family::Family::{Cubes, PrimePowers, Primes};
 use lastone_lang::expr::{Expr, Function, Name, Op, Role, Sort};
+use lastone_lang::plan::implies;
 
-use crate::model::{FARTHEST, Translator, implies, room_for, written};
+use crate::model::{FARTHEST, Translator, room_for, written};
 use crate::pseudocode::Draft;
 use crate::pseudocode::languages::comment_lines;
 

@@ -6,11 +6,10 @@ use lastone_base::natural::clamped;
 use lastone_lang::expr::build::replaced;
 use lastone_lang::expr::{Clause, Domain, Expr, Name, Role, Sort};
 use lastone_lang::lower::{Lowering, add_variable, change, mapped};
+use lastone_lang::plan::{Axis, Known, Plan, new_number, top_of};
 use lastone_lang::program::{MoveRule, Operation, Program, Variable};
 
 use super::Model;
-use super::known::Known;
-use super::outline::{Axis, Outline, top_of};
 
 impl Model {
     /// Of a program on heaps that one-line rules were written out as.
@@ -62,7 +61,7 @@ pub(super) fn as_bag(of_heap: &Program) -> Result<Model> {
         let left = of_heap
             .split_of(rule)
             .cloned()
-            .unwrap_or_else(|| Expr::List(super::moves::new_number(of_heap, rule, 0).into_iter().collect()));
+            .unwrap_or_else(|| Expr::List(new_number(of_heap, rule, 0).into_iter().collect()));
         let assignments = vec![
             change(0, Operation::Subtract, Expr::List(vec![Expr::Name(name.clone())])),
             change(0, Operation::Add, left),
@@ -72,6 +71,6 @@ pub(super) fn as_bag(of_heap: &Program) -> Result<Model> {
         rule.clauses.insert(0, Clause::For(one.clone(), Domain::Items(heaps.clone())));
         program.moves.push(rule);
     }
-    let always_ends = Outline::of(of_heap, Known::default()).never_repeats();
+    let always_ends = Plan::of(of_heap, Known::default()).never_repeats();
     Ok(Model { program, always_ends, ..Model::default() })
 }

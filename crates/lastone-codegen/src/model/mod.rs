@@ -1,9 +1,8 @@
-//! Writes a table or a search for any game, once it is put as a program.
+//! Writes a table or a search for any game, once it is put as a program, by its [`Plan`].
 //!
 //! | File | Job |
 //! |---|---|
 //! | `lower` | the models of one-line rules |
-//! | `known`, `outline` | what can be proved of the program |
 //! | `translate`, `moves` | its expressions and its moves as pseudocode |
 //! | `table`, `search` | the two ways to work out what positions are worth |
 //! | `start` | the parameters of the function, and the start that they give |
@@ -16,10 +15,8 @@ mod answer;
 mod cost;
 mod fallback;
 mod formula;
-mod known;
 mod lower;
 mod moves;
-mod outline;
 mod search;
 mod start;
 mod table;
@@ -29,14 +26,12 @@ mod translate;
 use answer::Store;
 pub(crate) use cost::{FARTHEST, SMALLEST_TAKE, room_for};
 use itertools::Itertools;
-use known::Known;
-pub(crate) use known::implies;
 use lastone_base::advice::Setting;
 use lastone_base::error::{Error, Result};
 use lastone_base::method::Method;
 use lastone_lang::expr::{Expr, Function, Name, Role, Sort};
+use lastone_lang::plan::{Axis, Grid, Known, Plan, Spread};
 use lastone_lang::program::{MoveRule, Program, Verdict};
-use outline::{Axis, Outline};
 use translate::Prepared;
 pub(crate) use translate::{Translator, written};
 
@@ -111,22 +106,23 @@ impl Model {
                 .with_remedy("use {}", [Setting::Method(Method::Search)]));
         }
         self.limit.into_iter().try_for_each(|limit| self.require_room(code, limit))?;
-        let outline = Outline::of(&self.program, Known::default());
+        let plan = Plan::of(&self.program, Known::default());
         let has_ties = self.program.endings.iter().any(|ending| ending.verdict == Verdict::Tie);
-        let may_repeat = !self.always_ends && !outline.never_repeats();
+        let may_repeat = !self.always_ends && !plan.never_repeats();
         let worth = match self.worth() {
             EntryKind::Wins if has_ties || may_repeat => EntryKind::Outcome,
             worth => worth,
         };
         self.describe_search(code, worth);
-        self.write_search(&mut self.translator(code, outline.known), worth, may_repeat);
+        self.write_search(&mut self.translator(code, plan.known), worth, may_repeat);
         self.answer(&mut self.translator(code, Known::default()), &Store::Memo(worth), returns)
     }
 
     /// Writes a table, if one is proved to hold every position and its entries to be safe to work out.
     fn write_table(&self, code: &mut Draft, method: Method, returns: Returns) -> Result<bool> {
         let program = &self.program;
-        let is_sparse = method == Method::Auto && self.axes.is_none() && outline::is_sparse(program);
+        let reaches_few = || Plan::from_anywhere(program, Known::default()).spread() == Spread::Few;
+        let is_sparse = method == Method::Auto && self.axes.is_none() && reaches_few();
         if is_sparse || program.endings.iter().any(|ending| ending.verdict == Verdict::Tie) {
             return Ok(false);
         }
@@ -174,17 +170,17 @@ impl Model {
         let mut known = Known::default();
         floors.iter().for_each(|(given, floor)| known.assume_floor(given, *floor));
         // What an opening leaves need not keep to the bounds of the start.
-        let mut outline =
-            if self.opening.is_some() { Outline::bare(program, known) } else { Outline::of(program, known) };
-        let Some(axes) = self.axes.clone().or_else(|| outline.axes()) else { return Ok(None) };
+        let plan = if self.opening.is_some() { Plan::from_anywhere(program, known) } else { Plan::of(program, known) };
+        let shown = self.axes.clone().map(|axes| plan.grid_over(axes));
+        let Some(grid) = shown.or_else(|| plan.grid()) else { return Ok(None) };
         let window = if method == Method::Rolling { Some(self.reach.ok_or_else(cost::no_window)? + 1) } else { None };
-        let table = table::Grid { axes, window, starts_with_second: outline.first_may_pass };
+        let table = Grid { window, ..grid };
         let mut draft = code.clone();
         let mut model = Self { shares_table: self.shares_table && self.can_share(&table), ..self.clone() };
-        let mut filler = model.with_running_best(&table)?;
+        let mut filler = model.with_running_best(&table);
         model.limit = filler.describe_table(&mut draft, &table)?;
         filler.limit = model.limit;
-        let mut translator = model.translator(&mut draft, outline.known);
+        let mut translator = model.translator(&mut draft, table.known.clone());
         filler.fill(&mut translator, &table, floors);
         // A table also works out positions that play never reaches.
         if translator.may_fail && self.axes.is_none() {
@@ -195,7 +191,7 @@ impl Model {
     }
 
     /// Whether one table serves all positions up to its size.
-    fn can_share(&self, table: &table::Grid) -> bool {
+    fn can_share(&self, table: &Grid) -> bool {
         let is_of_inputs = |axis: &Axis| self.program.variables[axis.variable].start.is_none();
         self.program.givens.is_empty()
             && table.window.is_none()

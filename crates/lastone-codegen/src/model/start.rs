@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 use lastone_lang::expr::{Expr, Function, Name, Sort};
+use lastone_lang::plan::top_of;
 
 use super::answer::Store;
-use super::outline::top_of;
 use super::translate::{Translator, declared, written};
 use super::{EntryKind, Model};
 

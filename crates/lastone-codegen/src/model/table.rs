@@ -1,26 +1,14 @@
 //! Writes the function that fills a table, from the end of the game back to its start.
 
 use itertools::Itertools;
-use lastone_base::error::Result;
-use lastone_lang::expr::build::{by, replaced};
 use lastone_lang::expr::family::Family;
-use lastone_lang::expr::{Clause, Domain, Expr, Name, Op, Role, Sort};
+use lastone_lang::expr::{Clause, Expr, Name, Role, Sort};
+use lastone_lang::plan::{Axis, Grid, top_of};
 use lastone_lang::program::Verdict;
 
 use super::answer::{NO_BEST_YET, Store};
-use super::moves::new_number;
-use super::outline::{Axis, top_of};
 use super::translate::{Prepared, Translator, declared, written};
 use super::{EntryKind, Model};
-
-#[derive(Clone)]
-pub(crate) struct Grid {
-    pub axes: Vec<Axis>,
-    /// How many values of the outermost axis are kept, if not all.
-    pub window: Option<u64>,
-    /// Whether the second player's entry of a position is filled before the first player's.
-    pub starts_with_second: bool,
-}
 
 impl Model {
     pub(super) fn table_name(&self) -> &'static str {
@@ -57,27 +45,12 @@ impl Model {
         format!("{}[{}]", self.table_name(), indices.join("]["))
     }
 
-    /// If the one move jumps to any later entry for a gain that depends on that entry alone, the game in which it is
-    /// only the jump to the next entry, and the best of the others is kept. Otherwise the same game.
-    pub(super) fn with_running_best(&self, grid: &Grid) -> Result<Self> {
-        let (program, mut model) = (&self.program, self.clone());
-        let ([rule], [variable], None) = (&program.moves[..], &program.variables[..], &self.opening) else {
-            return Ok(model);
-        };
-        let ([Clause::For(target, Domain::Range(first, last))], Some(gain)) = (&rule.clauses[..], &rule.gain) else {
-            return Ok(model);
-        };
-        let (target, rises) = (Expr::Name(target.clone()), grid.axes[0].rises);
-        let next = by(if rises { Op::Add } else { Op::Sub }, &Expr::Name(variable.name.clone()), 1);
-        let (near, far) = if rises { (first, last) } else { (last, first) };
-        let is_fixed = |expr: &Expr| !expr.names(&|name| matches!(name.role, Role::State(_) | Role::Player));
-        if *near == next && is_fixed(far) && is_fixed(gain) && new_number(program, rule, 0).as_ref() == Some(&target) {
-            model.program.moves[0].clauses = vec![Clause::If(Expr::binary(Op::AtMost, first.clone(), last.clone()))];
-            model.program =
-                model.program.map(&mut |expr| replaced(expr, &|part| (*part == target).then(|| next.clone())))?;
-            model.keeps_best = true;
+    /// The game that the table is filled by, which has fewer moves if it keeps a running best.
+    pub(super) fn with_running_best(&self, grid: &Grid) -> Self {
+        match grid.running_best.clone().filter(|_| self.opening.is_none()) {
+            Some(program) => Self { program, keeps_best: true, ..self.clone() },
+            None => self.clone(),
         }
-        Ok(model)
     }
 
     /// Writes `fill_table`, which refuses givens below their `floors`.

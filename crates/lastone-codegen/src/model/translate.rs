@@ -6,8 +6,8 @@ use itertools::Itertools;
 use lastone_lang::expr::build::call;
 use lastone_lang::expr::family::Family;
 use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Var};
+use lastone_lang::plan::Known;
 
-use super::known::Known;
 use crate::pseudocode::Draft;
 
 pub(crate) struct Translator<'a> {

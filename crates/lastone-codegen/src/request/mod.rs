@@ -1,4 +1,4 @@
-//! The code that is asked for, and the plans by which it can be written.
+//! The code that is asked for, and the approaches by which it can be written.
 
 mod of_program;
 mod of_rules;
@@ -20,7 +20,7 @@ use crate::whole;
 
 /// What the code is to rest on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Plan {
+pub enum Approach {
     Proof,
     /// A proof of a program in which its start values are further inputs.
     ProofOfAllStarts,
@@ -53,7 +53,7 @@ pub struct Source {
 }
 
 impl<'a> Request<'a> {
-    /// Refuses what no plan could write.
+    /// Refuses what no approach could write.
     pub fn new(game: &'a Ruleset, options: &'a CodeOptions) -> Result<Self> {
         let returns = options.returns.unwrap_or(if game.has_gain() { Returns::Lead } else { Returns::Winner });
         game.require_a_meaning()?;
@@ -69,14 +69,14 @@ impl<'a> Request<'a> {
         Ok(Self { game, options, returns, signature })
     }
 
-    /// Whether the options and the game leave room for `plan`.
-    pub fn allows(&self, plan: Plan) -> bool {
-        match (plan, &self.signature) {
-            (Plan::Loops, Signature::Names(_)) => self.options.method != Method::Pattern,
-            (Plan::Loops, Signature::Heaps(request)) => request.allows(plan),
+    /// Whether the options and the game leave room for `approach`.
+    pub fn allows(&self, approach: Approach) -> bool {
+        match (approach, &self.signature) {
+            (Approach::Loops, Signature::Names(_)) => self.options.method != Method::Pattern,
+            (Approach::Loops, Signature::Heaps(request)) => request.allows(approach),
             _ if !self.options.may_use_proofs() => false,
-            (Plan::Conjecture, _) if !self.options.may_conjecture => false,
-            (_, Signature::Heaps(request)) => request.allows(plan),
+            (Approach::Conjecture, _) if !self.options.may_conjecture => false,
+            (_, Signature::Heaps(request)) => request.allows(approach),
             (_, Signature::Names(_)) => true,
         }
     }
@@ -86,18 +86,18 @@ impl<'a> Request<'a> {
         self.options.may_choose_reach && self.options.to.is_none()
     }
 
-    /// It is undecided where the `facts` do not bear the `plan` out.
-    pub fn draft(&self, plan: Plan, facts: &mut dyn Facts, budget: &Budget) -> Result<Draft> {
+    /// It is undecided where the `facts` do not bear the `approach` out.
+    pub fn draft(&self, approach: Approach, facts: &mut dyn Facts, budget: &Budget) -> Result<Draft> {
         let Self { game, options, returns, .. } = *self;
         let model = match &self.signature {
-            Signature::Heaps(request) => return request.write(plan, facts, budget),
+            Signature::Heaps(request) => return request.write(approach, facts, budget),
             Signature::Names(model) => model,
         };
-        match plan {
-            Plan::Proof => of_program::by_proof(game, model, options, returns, facts, budget),
-            Plan::ProofOfAllStarts => of_program::by_proof_of_all_starts(model, options, returns, facts, budget),
-            Plan::Conjecture => of_program::by_conjecture(game, model, options, returns, facts, budget),
-            Plan::Loops => {
+        match approach {
+            Approach::Proof => of_program::by_proof(game, model, options, returns, facts, budget),
+            Approach::ProofOfAllStarts => of_program::by_proof_of_all_starts(model, options, returns, facts, budget),
+            Approach::Conjecture => of_program::by_conjecture(game, model, options, returns, facts, budget),
+            Approach::Loops => {
                 let mut code = Draft::new(options.language);
                 let mut model = model.clone();
                 model.limit = options.to.as_ref().map(|to| clamped(&to.0));

@@ -12,7 +12,7 @@ use lastone_prove::fact::Fact;
 use lastone_prove::formulas::heap_names;
 use lastone_prove::pattern::words::pairing;
 
-use super::{Plan, of_program};
+use super::{Approach, of_program};
 use crate::facts;
 use crate::facts::{Facts, HeapProof, ProvedValues, Starts, periodic};
 use crate::model::{FARTHEST, FERGUSON, Model, SMALLEST_TAKE};
@@ -76,24 +76,26 @@ impl<'a> OfRules<'a> {
         }
     }
 
-    pub(super) fn allows(&self, plan: Plan) -> bool {
-        match plan {
-            _ if self.has_coins() => plan == Plan::Loops,
-            Plan::Proof => true,
-            Plan::ProofOfAllStarts => false,
-            Plan::Conjecture => self.rules.givens.is_empty(),
-            Plan::Loops => self.may_loop(),
+    pub(super) fn allows(&self, approach: Approach) -> bool {
+        match approach {
+            _ if self.has_coins() => approach == Approach::Loops,
+            Approach::Proof => true,
+            Approach::ProofOfAllStarts => false,
+            Approach::Conjecture => self.rules.givens.is_empty(),
+            Approach::Loops => self.may_loop(),
         }
     }
 
-    pub(super) fn write(&self, plan: Plan, facts: &mut dyn Facts, budget: &Budget) -> Result<Draft> {
-        match plan {
-            Plan::Proof if self.rules.givens.is_empty() => self.by_proof(self.draft(), self.may_loop(), facts, budget),
-            Plan::Proof => self.by_family(facts, budget),
-            Plan::ProofOfAllStarts => Err(no_form()),
-            Plan::Conjecture => self.by_conjecture(facts, budget),
-            Plan::Loops if self.has_coins() => self.of_coins(budget),
-            Plan::Loops => self.by_loops(facts, budget),
+    pub(super) fn write(&self, approach: Approach, facts: &mut dyn Facts, budget: &Budget) -> Result<Draft> {
+        match approach {
+            Approach::Proof if self.rules.givens.is_empty() => {
+                self.by_proof(self.draft(), self.may_loop(), facts, budget)
+            }
+            Approach::Proof => self.by_family(facts, budget),
+            Approach::ProofOfAllStarts => Err(no_form()),
+            Approach::Conjecture => self.by_conjecture(facts, budget),
+            Approach::Loops if self.has_coins() => self.of_coins(budget),
+            Approach::Loops => self.by_loops(facts, budget),
         }
     }
 

@@ -6,7 +6,7 @@ use lastone_base::advice::Setting;
 use lastone_base::budget::Budget;
 use lastone_base::efforts;
 use lastone_base::error::{Error, ErrorKind, Result};
-use lastone_codegen::{CodeOptions, Draft, Facts, HeapProof, Plan, Request, Source, Starts};
+use lastone_codegen::{Approach, CodeOptions, Draft, Facts, HeapProof, Request, Source, Starts};
 use lastone_lang::rules::{HeapGame, HeapKind};
 use lastone_lang::ruleset::Ruleset;
 use lastone_prove::fact::Fact;
@@ -16,8 +16,8 @@ use lastone_prove::values::Scale;
 
 use super::{Analysis, MainValues};
 
-/// The plans that are tried, in order, before loops.
-const PLANS: [Plan; 3] = [Plan::Proof, Plan::ProofOfAllStarts, Plan::Conjecture];
+/// The approaches that are tried, in order, before loops.
+const APPROACHES: [Approach; 3] = [Approach::Proof, Approach::ProofOfAllStarts, Approach::Conjecture];
 
 /// The largest heaps that a loop may serve where the caller names none. The first that fits in a table is taken.
 const REACHES: [u64; 3] = [100_000, 1000, 30];
@@ -31,7 +31,7 @@ pub(crate) fn source(game: &Ruleset, options: &CodeOptions, budget: &Budget) -> 
     }
     let write_to = |reach: u64| source(game, &options.clone().with_to(reach), &budget.restarted());
     let mut reaches = REACHES.into_iter();
-    let first_reach = if request.allows(Plan::Loops) { None } else { reaches.next() };
+    let first_reach = if request.allows(Approach::Loops) { None } else { reaches.next() };
     let mut written = first_reach.map_or_else(write, write_to);
     for reach in reaches {
         if written.as_ref().is_err_and(needs_a_smaller_reach) {
@@ -45,19 +45,19 @@ fn needs_a_smaller_reach(error: &Error) -> bool {
     error.kind() == ErrorKind::Limit || error.settings().contains(&Setting::To)
 }
 
-/// The code of the first plan that `request` allows and that works.
+/// The code of the first approach that `request` allows and that works.
 fn draft(request: &Request, budget: &Budget) -> Result<Draft> {
     let mut unproved = None;
-    for plan in PLANS.into_iter().filter(|&plan| request.allows(plan)) {
-        let budget = if plan == Plan::Conjecture { budget.restarted() } else { budget.clone() };
-        match request.draft(plan, &mut Analysis::default(), &budget) {
+    for approach in APPROACHES.into_iter().filter(|&approach| request.allows(approach)) {
+        let budget = if approach == Approach::Conjecture { budget.restarted() } else { budget.clone() };
+        match request.draft(approach, &mut Analysis::default(), &budget) {
             Err(error) if error.is_undecided() => unproved = Some(error),
             ended => return ended,
         }
     }
     match unproved {
-        Some(error) if !request.allows(Plan::Loops) => Err(request.advise_a_loop(error)),
-        _ => request.draft(Plan::Loops, &mut Analysis::default(), &budget.restarted()),
+        Some(error) if !request.allows(Approach::Loops) => Err(request.advise_a_loop(error)),
+        _ => request.draft(Approach::Loops, &mut Analysis::default(), &budget.restarted()),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Proves inequalities at one place in a program, so that the code needs no idle checks and can use a table.
+//! Proves inequalities at one place in a program, so that a table can be used and needs no idle checks.
 //!
 //! It is sound and incomplete: what it cannot prove only costs a check, or a search in place of a table.
 
@@ -6,8 +6,9 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use lastone_lang::expr::build::{call, minus, plus};
-use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role};
+
+use crate::expr::build::{call, minus, plus};
+use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role};
 
 /// The most inequalities that one proof chains, and the most that it tries.
 const DEEPEST: u32 = 7;
@@ -65,12 +66,13 @@ impl Linear {
 }
 
 /// Whether `conclusion` is proved to hold wherever `premise` does.
-pub(crate) fn implies(premise: &Expr, conclusion: &Expr) -> bool {
+pub fn implies(premise: &Expr, conclusion: &Expr) -> bool {
     Known::default().given(premise, true).holds(conclusion)
 }
 
+/// What holds at one place in a program.
 #[derive(Clone, Default)]
-pub(super) struct Known {
+pub struct Known {
     /// Each is at least 0.
     facts: Vec<Linear>,
     /// A number that no item of each of these lists is below.
@@ -79,12 +81,12 @@ pub(super) struct Known {
 }
 
 impl Known {
-    pub(super) fn assume_at_most(&mut self, low: &Expr, high: &Expr) {
+    pub fn assume_at_most(&mut self, low: &Expr, high: &Expr) {
         self.facts.extend(Linear::of(&minus(high, low)));
     }
 
     /// Notes that the number `name`, or every item of that list, is at least `floor`.
-    pub(super) fn assume_floor(&mut self, name: &Name, floor: u64) {
+    pub fn assume_floor(&mut self, name: &Name, floor: u64) {
         if name.is_list() {
             self.floors.push((name.clone(), floor));
         } else {
@@ -93,7 +95,7 @@ impl Known {
     }
 
     /// Notes that `condition` holds, or that it does not.
-    pub(super) fn assume(&mut self, condition: &Expr, holds: bool) {
+    pub fn assume(&mut self, condition: &Expr, holds: bool) {
         let above = |value: &Expr| plus(value, &Expr::number(1));
         match (condition, holds) {
             (Expr::Not(inner), _) => self.assume(inner, !holds),
@@ -122,7 +124,7 @@ impl Known {
     }
 
     /// Notes what holds within `clause`.
-    pub(super) fn enter(&mut self, clause: &Clause) {
+    pub fn enter(&mut self, clause: &Clause) {
         let (name, domain) = match clause {
             Clause::If(condition) => return self.assume(condition, true),
             Clause::For(name, domain) => (name, domain),
@@ -169,7 +171,7 @@ impl Known {
     }
 
     /// 1 or 0, if no item of `list` is below it.
-    pub(super) fn floor(&self, list: &Expr) -> Option<u64> {
+    pub fn floor(&self, list: &Expr) -> Option<u64> {
         let of_number = |known: &Self, number: &Expr| [1, 0].into_iter().find(|&floor| known.at_least(number, floor));
         match list {
             Expr::Name(Name { role: Role::State(_), .. }) | Expr::Call(Function::Indices | Function::Digits, _) => {
@@ -194,7 +196,7 @@ impl Known {
         }
     }
 
-    pub(super) fn holds(&self, condition: &Expr) -> bool {
+    pub fn holds(&self, condition: &Expr) -> bool {
         match condition {
             Expr::Binary(Op::AtMost, a, b) | Expr::Binary(Op::AtLeast, b, a) => self.at_most(a, b),
             Expr::Binary(Op::Less, a, b) | Expr::Binary(Op::Greater, b, a) => self.below(a, b),
@@ -202,21 +204,21 @@ impl Known {
         }
     }
 
-    pub(super) fn given(&self, condition: &Expr, holds: bool) -> Self {
+    pub fn given(&self, condition: &Expr, holds: bool) -> Self {
         let mut known = self.clone();
         known.assume(condition, holds);
         known
     }
 
-    pub(super) fn at_least(&self, value: &Expr, floor: u64) -> bool {
+    pub fn at_least(&self, value: &Expr, floor: u64) -> bool {
         self.at_most(&Expr::number(floor), value)
     }
 
-    pub(super) fn below(&self, low: &Expr, high: &Expr) -> bool {
+    pub fn below(&self, low: &Expr, high: &Expr) -> bool {
         self.at_least(&minus(high, low), 1)
     }
 
-    pub(super) fn at_most(&self, low: &Expr, high: &Expr) -> bool {
+    pub fn at_most(&self, low: &Expr, high: &Expr) -> bool {
         self.tries.set(MOST_TRIES);
         // Short proofs first, so that a blind alley does not use up the tries.
         Linear::of(&minus(high, low))
