@@ -139,12 +139,7 @@ impl Witnesses {
         }
         let (mut rounds, mut tried) = (self.anchors.chunks(ROUND), 0);
         let unsettled = loop {
-            let all = self.settled.as_flattened().iter().fold(
-                [u8::MAX; LANES],
-                #[inline(always)]
-                |all, block| block_of(|lane| all[lane] & block[lane]),
-            );
-            let unsettled = !lanes.places_of(&all, u8::MAX);
+            let unsettled = self.unsettled(lanes);
             let Some(round) = rounds.next().filter(|_| unsettled != 0) else { break unsettled };
             reach(
                 claims.isa,
@@ -166,6 +161,20 @@ impl Witnesses {
         self.room = (4 + self.anchors.len() / 8).min(MOST_ANCHORS - self.anchors.len());
         pace.spend(tried * ANCHOR_WORK + 4 * LANES)?;
         Ok(unsettled)
+    }
+
+    /// The lanes that have some rank left.
+    #[inline(always)]
+    fn unsettled<L: Lanes>(&self, lanes: L) -> u64 {
+        let (full, mut settled) = (lanes.splat(u8::MAX), 0);
+        for piece in 0..L::PIECES {
+            let mut all = full;
+            for block in self.settled.as_flattened() {
+                all = lanes.and(all, lanes.load(block, piece));
+            }
+            settled |= lanes.signs(lanes.equal(all, full)) << (piece * L::WIDTH);
+        }
+        !settled
     }
 
     /// Whether any move from `heap` reaches the rare value of `rank`.
