@@ -16,7 +16,8 @@ from ._results import Answer, Convention, Count, Explanation, Input, NamedGame, 
 _PICKLE_VERSION = 1
 
 Rules: TypeAlias = "Game | str | os.PathLike[str] | Iterable[Number]"
-Position: TypeAlias = Numbers | Mapping[str, Numbers]
+Value: TypeAlias = Numbers | Iterable[Iterable[Number]]
+Position: TypeAlias = Value | Mapping[str, Value]
 
 
 class Game:
@@ -62,7 +63,7 @@ class Game:
         """What a position gives: the ``given``s without a value, and the variables. Plain one-line rules have none."""
         return self._rules.inputs
 
-    def given(self, /, **values: Numbers) -> Game:
+    def given(self, /, **values: Value) -> Game:
         """The game with these values for some of its ``given``s."""
         game = Game(self)
         game._rules = self._rules.given(list(values.items()))
@@ -84,7 +85,7 @@ class Game:
         timeout: float | None = TIMEOUT,
         memory: int | str = MEMORY,
         threads: int | None = None,
-        **inputs: Numbers,
+        **inputs: Value,
     ) -> Answer:
         """Who wins the position, with which move, and why.
 
@@ -102,6 +103,34 @@ class Game:
         return _native.Rules.solve(
             groups, method, limit if moves else None, bool(length), bool(conjecture), last, commas, limits
         )
+
+    def judge(
+        self,
+        text: str,
+        /,
+        *,
+        timeout: float | None = TIMEOUT,
+        memory: int | str = MEMORY,
+        threads: int | None = None,
+    ) -> list[str]:
+        """The game's ``output`` for each position in a judge's input, which is read by the game's ``input``.
+
+        `timeout` counts for each position.
+        """
+        return self._rules.judge(text, None, _native.Limits(timeout, memory, threads))
+
+    def output(
+        self,
+        /,
+        *heaps: Position,
+        timeout: float | None = TIMEOUT,
+        memory: int | str = MEMORY,
+        threads: int | None = None,
+        **inputs: Value,
+    ) -> str:
+        """The game's ``output`` for one position, which is given as to `solve`."""
+        _, position = _group(self._rules, heaps, inputs)
+        return self._rules.judge(None, position, _native.Limits(timeout, memory, threads))[0]
 
     def explain(
         self,
@@ -294,7 +323,7 @@ class Game:
         return html_table([("rules", [self.rules]), ("who cannot move", [ending])])
 
     def __getstate__(self) -> tuple[int, str]:
-        return _PICKLE_VERSION, self.rules
+        return _PICKLE_VERSION, self._rules.text_with_problem
 
     def __setstate__(self, state: tuple[int, str]) -> None:
         if state[0] != _PICKLE_VERSION:
@@ -327,10 +356,10 @@ def shelf() -> list[NamedGame]:
 
 
 def _group(
-    rules: _native.Rules, values: tuple[Position, ...], keywords: Mapping[str, Numbers]
+    rules: _native.Rules, values: tuple[Position, ...], keywords: Mapping[str, Value]
 ) -> tuple[_native.Rules, object]:
     """The rules with their position: heaps, text, or pairs of a name or None and a value."""
-    names = [declared.name for declared in rules.inputs]
+    names = [name for declared in rules.inputs for name in (declared.name, declared.label) if name]
     if unknown := [name for name in keywords if name not in names]:
         inputs = f"; the game's inputs are {', '.join(names)}" if names else ""
         raise TypeError(f"solve() got an unexpected keyword argument {unknown[0]!r}{inputs}")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 
 Convention: TypeAlias = Literal["normal", "misere"]
-Values: TypeAlias = dict[str, int | list[int]]
+Values: TypeAlias = dict[str, int | list[int] | list[list[int]]]
 Status: TypeAlias = Literal["proved", "observed", "open"]
 
 
@@ -110,6 +110,10 @@ class StateMove(Move):
     changes: list[Change] = field(default_factory=list, repr=False)
     text: str
     """The move in the program's own terms, such as ``a[2] -= 3``."""
+    words: str | None = None
+    """The move in the words of its statement's ``as``, if that has one."""
+    again: bool = False
+    """Whether the same player moves next."""
     gain: int | None
     game: int | None
     """In a sum of games, the number of the one that is played in, from 1."""
@@ -123,9 +127,11 @@ class Input(Result):
     """Something that a position of a program gives, or with `has_start` may give."""
 
     name: str
-    kind: Literal["number", "list", "bag", "heaps"]
+    kind: Literal["number", "list", "bag", "heaps", "lists"]
     is_given: bool
     has_start: bool
+    label: str | None = None
+    """What the game's ``function`` calls it, where that is another name."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

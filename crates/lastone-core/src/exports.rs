@@ -9,7 +9,7 @@ pub use crate::count::{Count, CountOptions};
 pub use crate::explain::{ExplainOptions, Explainer, Explanation, LosingPositions, Pattern, RareHeaps, Record};
 pub use crate::game::{Game, Input, InputKind};
 pub use crate::score::Score;
-pub use crate::solve::{AllMoves, Answer, GroupOfHeaps, Judgement, Reply, SolveOptions, Solver};
+pub use crate::solve::{AllMoves, Answer, GroupOfHeaps, Judgement, Printed, Reply, SolveOptions, Solver};
 pub use crate::survey::{Finding, Longest, Shard, Survey, SurveyRecords};
 pub use crate::table::{Summary, Table, TableOptions};
 pub use lastone_base::advice::{Setting, Shortage};
@@ -24,6 +24,7 @@ pub use lastone_check::claim::{Claim, Sequence};
 #[cfg(feature = "code")]
 pub use lastone_codegen::{CodeOptions, Language, Returns};
 pub use lastone_lang::position::{Change, Move, Position, Taking, Winner};
+pub use lastone_lang::problem::{Alphabet, Piece, Shown};
 pub use lastone_lang::rules::coins::{End, Pick};
 pub use lastone_lang::rules::names::{NamedGame, named_games};
 pub use lastone_lang::ruleset::Convention;

@@ -6,6 +6,7 @@ pub mod expr;
 pub mod lower;
 pub mod plan;
 pub mod position;
+pub mod problem;
 pub mod program;
 pub mod relation;
 pub mod rules;

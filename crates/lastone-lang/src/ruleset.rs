@@ -9,13 +9,15 @@ use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result, excerpt};
 use serde::Serialize;
 
-use crate::expr::{Datum, Name};
+use crate::expr::{Datum, Expr, Name};
+use crate::problem::{Cast, Problem};
+use crate::program::play::{bind, substitute};
 use crate::program::{self, Program};
 use crate::rules::{self, HeapGame, Rules, names};
 use crate::shape::Shape;
 use crate::shelf::{self, ShelfGame};
 
-/// It is cheap to clone, and displays as text that parses back to it.
+/// It is cheap to clone, and displays as its normal form, which parses back to it. Equality leaves out its [`Problem`].
 #[derive(Clone)]
 pub struct Ruleset(Arc<Definition>);
 
@@ -23,6 +25,7 @@ struct Definition {
     fingerprint: u64,
     spelling: Spelling,
     shape: OnceLock<Shape>,
+    problem: OnceLock<Problem>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -55,31 +58,72 @@ impl Ruleset {
     /// Reads one line of rules, a program, or the name of either.
     pub fn parse(text: &str, budget: &Budget) -> Result<Self> {
         shelf::require_known_version(text)?;
-        let names_one_line = names::rules_of(&text.trim().to_lowercase()).is_some();
-        let text = match ShelfGame::named(text) {
-            Some(game) if !names_one_line => game.text,
-            _ => text,
-        };
+        let Some(shelved) = ShelfGame::named(text) else { return Self::read(text, budget).map(|(game, _)| game) };
+        let (program, _) = Self::read(shelved.text, budget)?;
+        if names::rules_of(&text.trim().to_lowercase()).is_none() {
+            return Ok(program);
+        }
+        // A game with both spellings is played as one-line rules, which have words of their own for heaps and moves.
+        let rules = rules::parse::rules(text, budget)?;
+        let problem =
+            Problem { cast: Cast::of_rules(&rules), show: None, words: Vec::new(), ..program.problem().clone() };
+        Ok(Self::from(rules).posing(Some(problem)))
+    }
+
+    fn read(text: &str, budget: &Budget) -> Result<(Self, Vec<String>)> {
         if program::parse::is_program(text) {
-            program::parse::program(text, budget).map(Self::from)
+            let (program, problem, warnings) = program::parse::read(text, budget)?;
+            Ok((Self::from(program).posing(Some(problem)), warnings))
         } else {
-            rules::parse::rules(text, budget).map(Self::from)
+            let (rules, problem, warnings) = rules::parse::read(text, budget)?;
+            Ok((Self::from(rules).posing(problem), warnings))
         }
     }
 
     /// Sentences about likely slips in `text`. Text that does not parse has none.
     pub fn warnings(text: &str, budget: &Budget) -> Vec<String> {
-        let warnings = if program::parse::is_program(text) {
-            program::parse::program_and_warnings(text, budget).map(|(_, warnings)| warnings)
-        } else {
-            rules::parse::rules_and_warnings(text, budget).map(|(_, warnings)| warnings)
-        };
-        warnings.unwrap_or_default()
+        Self::read(text, budget).map(|(_, warnings)| warnings).unwrap_or_default()
     }
 
     fn new(spelling: Spelling) -> Self {
         let fingerprint = foldhash::fast::FixedState::default().hash_one(&spelling);
-        Self(Arc::new(Definition { fingerprint, spelling, shape: OnceLock::new() }))
+        Self(Arc::new(Definition { fingerprint, spelling, shape: OnceLock::new(), problem: OnceLock::new() }))
+    }
+
+    /// Gives rules that were just made their problem.
+    fn posing(self, problem: Option<Problem>) -> Self {
+        if let Some(problem) = problem {
+            self.0.problem.get_or_init(|| problem);
+        }
+        self
+    }
+
+    /// Its limits, how it is asked, and how it is told.
+    pub fn problem(&self) -> &Problem {
+        self.0.problem.get_or_init(|| Problem::of(self.cast()))
+    }
+
+    fn cast(&self) -> Cast {
+        match self.spelling() {
+            Spelling::OneLine(game) => Cast::of_rules(game.rules()),
+            Spelling::Program { written, .. } => Cast::of_program(written),
+        }
+    }
+
+    /// The normal form with the statements of its problem. It parses back to both.
+    pub fn text_with_problem(&self) -> String {
+        let problem = self.problem();
+        let rules = self.program().map_or_else(|| vec![self.to_string()], |program| program.statements(problem));
+        [rules, problem.statements()].concat().join("; ")
+    }
+
+    /// The conditions of its `require` statements.
+    #[inline]
+    pub fn requirements(&self) -> &[Expr] {
+        match self.spelling() {
+            Spelling::OneLine(game) => &game.rules().requirements,
+            Spelling::Program { written, .. } => &written.requirements,
+        }
     }
 
     /// The kind of game, and its fast form. It is worked out once.
@@ -132,10 +176,11 @@ impl Ruleset {
 
     /// The same moves, where the player who cannot move wins.
     pub fn misere(&self) -> Self {
-        match self.spelling() {
+        let game: Self = match self.spelling() {
             Spelling::OneLine(game) => Rules { misere: true, ..game.rules().clone() }.into(),
             Spelling::Program { written, .. } => Program { misere: true, ..(**written).clone() }.into(),
-        }
+        };
+        game.posing(self.0.problem.get().cloned())
     }
 
     /// The number of heaps that the rules are written for, if they do not allow any number.
@@ -159,7 +204,31 @@ impl Ruleset {
         }
     }
 
-    /// The game with values in the place of some `given`s.
+    /// As [`bound`](Self::bound), with its problem. It refuses values that break a `require`.
+    pub fn with_givens(&self, values: &[Option<Datum>], budget: &Budget) -> Result<Self> {
+        if values.iter().all(Option::is_none) {
+            return Ok(self.clone());
+        }
+        let (meter, (_, replacements)) = (&mut budget.meter(), bind(self.givens(), values));
+        for requirement in self.requirements() {
+            if substitute(requirement, &replacements, meter)? == Expr::number(0) {
+                return Err(breach_of(requirement));
+            }
+        }
+        let game = self.bound(values, budget)?;
+        let problem = self.problem().bound(self.givens(), values, game.cast(), meter)?;
+        Ok(game.posing(Some(problem)))
+    }
+
+    /// Refuses a question about a range of starts, some of which may break a `require`.
+    pub fn require_every_start(&self) -> Result<()> {
+        let Some(requirement) = self.requirements().first() else { return Ok(()) };
+        let cause =
+            format!("this runs through all starts, and some may break `require {}`", excerpt(&requirement.to_string()));
+        Err(Error::unsupported(cause).with_help("leave out `require`, or solve the positions that keep to it"))
+    }
+
+    /// The game with values in the place of some `given`s, and without its problem.
     pub fn bound(&self, values: &[Option<Datum>], budget: &Budget) -> Result<Self> {
         if values.iter().all(Option::is_none) {
             return Ok(self.clone());
@@ -197,6 +266,13 @@ impl Ruleset {
         }
         Ok(())
     }
+}
+
+/// The refusal of a start that breaks `requirement`.
+pub fn breach_of(requirement: &Expr) -> Error {
+    const LONGEST_QUOTED: usize = 200;
+    let quoted = String::from_iter(requirement.to_string().chars().take(LONGEST_QUOTED));
+    Error::input(format!("the position breaks `require {quoted}`")).with_help("give one that keeps to it")
 }
 
 impl From<HeapGame> for Ruleset {

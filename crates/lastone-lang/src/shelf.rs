@@ -35,7 +35,7 @@ const SHELF: &[ShelfGame] = shelf! {
 /// ```
 /// let game = lastone_lang::shelf::ShelfGame::named("Stone Game VII").unwrap();
 /// assert!(lastone_lang::shelf::shelf().contains(game));
-/// assert_eq!(game.samples().next(), Some(("a = [5,3,1,4,2]", "first by 6")));
+/// assert_eq!(game.samples().next(), Some(("stones = [5,3,1,4,2]", "6")));
 /// ```
 pub fn shelf() -> &'static [ShelfGame] {
     SHELF
@@ -65,7 +65,7 @@ impl ShelfGame {
         self.fields("# Source: ").next().unwrap_or_default()
     }
 
-    /// Each sample's position, and its result: `tie`, or `first` or `second` and for a game with `gain` `by` the lead.
+    /// Each sample's input and output, as the judge prints them. In both, ` / ` stands for the end of a line.
     pub fn samples(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
         self.fields("# Sample: ").filter_map(|sample| sample.split_once(" -> "))
     }

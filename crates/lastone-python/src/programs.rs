@@ -23,6 +23,9 @@ pub enum Arguments {
 pub enum Argument {
     Ready(Value),
     Text(String),
+    /// Text, or several, in a game that has strings.
+    Letters(String),
+    Rows(Vec<String>),
 }
 
 impl Arguments {
@@ -35,7 +38,7 @@ impl Arguments {
         }
         let pairs: Vec<(Option<String>, Bound<'_, PyAny>)> = position.extract()?;
         let read = |(name, value): (Option<String>, _)| {
-            Argument::of(name.as_deref().unwrap_or("a value"), &value).map(|value| (name, value))
+            Argument::of(game, name.as_deref().unwrap_or("a value"), &value).map(|value| (name, value))
         };
         pairs.into_iter().map(read).collect::<PyResult<_>>().map(Self::Values)
     }
@@ -55,17 +58,41 @@ impl Arguments {
 }
 
 impl Argument {
-    pub fn of(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Self> {
+    pub fn of(game: &Game, name: &str, value: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Ok(text) = value.cast::<PyString>() {
-            return Ok(Self::Text(text.to_string_lossy().into_owned()));
+            let text = text.to_string_lossy().into_owned();
+            return Ok(if game.has_strings() { Self::Letters(text) } else { Self::Text(text) });
+        } else if game.inputs().iter().any(|input| input.kind == InputKind::Lists)
+            && let Some(rows) = Self::of_rows(game, name, value)?
+        {
+            return Ok(rows);
         }
         let items = input::each_item(value, |item| integer(&format!("an item of {name}"), item))?;
         Ok(Self::Ready(items.map_or_else(|| integer(name, value).map(Value::Number), |items| Ok(Value::List(items)))?))
     }
 
+    /// A sequence of strings or of sequences, if `value` is one.
+    fn of_rows(game: &Game, name: &str, value: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
+        let Ok(first) = value.get_item(0) else { return Ok(None) };
+        if first.is_instance_of::<PyString>() && game.has_strings() {
+            return Ok(input::each_item(value, |row| row.extract())?.map(Self::Rows));
+        } else if first.is_instance_of::<PyString>() || first.len().is_err() {
+            return Ok(None);
+        }
+        let rows = input::each_item(value, |row| {
+            let entries = input::each_item(row, |item| integer(&format!("an item of {name}"), item))?;
+            Ok(entries.ok_or_else(|| Failure::input(format!("a row of {name} is no list"), "give a list of lists"))?)
+        })?;
+        Ok(rows.map(Value::Lists).map(Self::Ready))
+    }
+
     pub fn read(self, job: &mut Job) -> Outcome<Written> {
         match self {
             Self::Ready(value) => Ok(value.into()),
+            Self::Rows(rows) => Ok(Written::of_rows(rows)),
+            Self::Letters(text) => {
+                Written::of_letters(&text, &job.budget).map_err(|error| Failure::in_text(error, &text))
+            }
             Self::Text(text) => Written::of_string(&text, &job.budget).map_err(|error| Failure::in_text(error, &text)),
         }
     }
@@ -102,6 +129,7 @@ to_python! {
     Value => |value, py| match value {
         Value::Number(number) => number.to_python(py),
         Value::List(items) => items.to_python(py),
+        Value::Lists(rows) => rows.to_python(py),
     };
     Bindings => |bindings, py| {
         let values = PyDict::new(py);
@@ -113,6 +141,7 @@ to_python! {
         "kind": input.kind,
         "is_given": input.is_given,
         "has_start": input.has_start,
+        "label": input.label,
     });
     ShelfGame => |game, py| {
         instance!(py, "NamedGame", {

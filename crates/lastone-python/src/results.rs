@@ -85,7 +85,7 @@ to_python! {
         }
         None => instance!(py, "StateMove", {
             "text": chosen.text, "gain": chosen.gain, "game": chosen.game, "heap": chosen.heap, "state": chosen.state,
-            "_words": chosen.to_string(),
+            "words": chosen.words, "again": chosen.again, "_words": chosen.words(),
         }),
     };
     Reply => |reply, py| instance!(py, "Reply", { "move": reply.attempt, "reply": reply.reply });

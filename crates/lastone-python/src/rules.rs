@@ -52,6 +52,11 @@ impl Rules {
     }
 
     #[getter]
+    fn text_with_problem(&self) -> String {
+        self.0.text_with_problem()
+    }
+
+    #[getter]
     fn convention<'py>(&self, py: Python<'py>) -> Object<'py> {
         self.0.convention().to_python(py)
     }
@@ -67,7 +72,8 @@ impl Rules {
     }
 
     fn given(&self, py: Python<'_>, values: Vec<(String, Bound<'_, PyAny>)>) -> PyResult<Self> {
-        let values = values.into_iter().map(|(name, value)| Argument::of(&name, &value).map(|value| (name, value)));
+        let values =
+            values.into_iter().map(|(name, value)| Argument::of(&self.0, &name, &value).map(|value| (name, value)));
         let values: Vec<_> = values.collect::<PyResult<_>>()?;
         Limits::default().run(py, |job| {
             let values =
@@ -115,6 +121,29 @@ impl Rules {
             Ok(Solver::new(options).solve(&position, &job.budget)?)
         })?;
         answer.to_python(limits.py())
+    }
+
+    /// The `output` of each position in a judge's `input`, or of one `position`.
+    fn judge(
+        &self,
+        input: Option<String>,
+        position: Option<&Bound<'_, PyAny>>,
+        limits: &Bound<'_, Limits>,
+    ) -> PyResult<Vec<String>> {
+        let position = position.map(|position| Arguments::of(&self.0, position)).transpose()?;
+        limits.get().run(limits.py(), |job| {
+            let start = position.map(|position| position.start(&self.0, Commas::Auto, job)).transpose()?;
+            let (mut solver, mut lines) = (Solver::default(), Vec::new());
+            let mut answer = |start: Position, case: u64| {
+                lines.push(solver.output(&start, case, &job.budget.restarted())?.text);
+                Ok(())
+            };
+            match start {
+                Some(start) => answer(start, 1)?,
+                None => self.0.read_input(&input.unwrap_or_default(), &job.budget, &mut answer)?,
+            }
+            Ok(lines)
+        })
     }
 
     fn explain<'py>(&self, to: Option<&Bound<'py, PyAny>>, limits: &Bound<'py, Limits>) -> Object<'py> {

@@ -45,6 +45,10 @@ impl Turn {
         // Thousands of moves on numbers of a million digits would take more memory than the solving did.
         let has_long_numbers = position.heaps().iter().any(|heap| heap.to_u64().is_none());
         let listed = position.moves(if has_long_numbers { 1 } else { LISTED_MOVES }, budget)?;
+        if position.lone_row().is_some_and(|(it, _)| it.program().moves_again() || !it.program().scores.is_empty()) {
+            let error = Error::new(ErrorKind::Unsupported, "the page does not play a game with `again` or `score`");
+            return Err(error.with_help("play it with `lastone play`").into());
+        }
         let mut moves = Vec::new();
         for (index, chosen) in listed.into_iter().enumerate() {
             budget.check()?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use lastone_core::limits::REQUEST_BYTES;
 use lastone_core::{
-    Budget, Commas, Error, ErrorKind, Game, Input, Integer, Move, Natural, Position, Value, parse_heaps,
+    Budget, Commas, Error, ErrorKind, Game, Input, Integer, Move, Natural, Position, Value, Written, parse_heaps,
 };
 use lastone_plot::Findings;
 use serde::Deserialize;
@@ -125,16 +125,17 @@ impl Question {
             return Ok(game);
         }
         let values = self.values(game.inputs().into_iter().filter(|input| input.is_given), budget)?;
-        game.with_givens(values, budget).map_err(Refusal::in_field("inputs"))
+        game.with_written_givens(values, budget).map_err(Refusal::in_field("inputs"))
     }
 
     /// The value of each of `declared` that is sent. Only one with a start value may be blank.
-    fn values(&self, declared: impl Iterator<Item = Input>, budget: &Budget) -> Reply<Vec<(String, Value)>> {
+    fn values(&self, declared: impl Iterator<Item = Input>, budget: &Budget) -> Reply<Vec<(String, Written)>> {
         let mut values = Vec::new();
-        for Input { name, has_start, .. } in declared {
+        for Input { name, has_start, alphabet, .. } in declared {
             let field = format!("inputs.{name}");
             let value = match self.inputs.as_ref().and_then(|inputs| inputs.get(&name)) {
-                Some(text) if !text.trim().is_empty() => Value::parse(text, budget),
+                Some(text) if !text.trim().is_empty() && alphabet.is_some() => Written::of_letters(text, budget),
+                Some(text) if !text.trim().is_empty() => Value::parse(text, budget).map(Written::from),
                 Some(_) if !has_start => Err(Error::new(ErrorKind::Input, format!("`{name}` needs a value"))),
                 _ => continue,
             };
@@ -149,7 +150,7 @@ impl Question {
         if self.inputs.is_some() && !game.takes_bare_heaps() {
             let values = self.values(game.inputs().into_iter(), budget)?;
             let named = values.into_iter().map(|(name, value)| (Some(name), value)).collect();
-            return Ok((game.start_from(named, budget).map_err(Refusal::in_field("inputs"))?, Vec::new()));
+            return Ok((game.start_from_written(named, budget).map_err(Refusal::in_field("inputs"))?, Vec::new()));
         }
         let text = required("heaps", &self.heaps)?;
         game.start_and_warnings(text, Commas::Auto, budget).map_err(|error| {

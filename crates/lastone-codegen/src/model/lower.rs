@@ -51,7 +51,7 @@ impl Model {
 
 /// A `heap` program in misère play, where heaps do not add, as a program on the bag of all heaps.
 pub(super) fn as_bag(of_heap: &Program) -> Result<Model> {
-    let [Variable { name, start: None }] = &of_heap.variables[..] else {
+    let [Variable { name, start: None, .. }] = &of_heap.variables[..] else {
         return Err(Error::unsupported("in misère play, code is written only for heaps that are one number"));
     };
     let mut program = Program { is_heap: false, variables: Vec::new(), moves: Vec::new(), ..of_heap.clone() };

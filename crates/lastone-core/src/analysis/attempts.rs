@@ -182,6 +182,9 @@ impl Analysis {
         budget: &Budget,
     ) -> Result<Option<Decision>> {
         let position = question.position;
+        if attempt != Attempt::Search && position.needs_a_search() {
+            return Ok(None);
+        }
         let Some(heaps) = question.heaps.clone() else {
             return match attempt {
                 Attempt::Fact => self.by_state_fact(position, question.need.as_ref(), budget),

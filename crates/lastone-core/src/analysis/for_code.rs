@@ -24,6 +24,9 @@ const REACHES: [u64; 3] = [100_000, 1000, 30];
 
 /// The code that `options` ask for.
 pub(crate) fn source(game: &Ruleset, options: &CodeOptions, budget: &Budget) -> Result<Source> {
+    if game.program().is_some_and(|program| !program.is_plain() || program.has_lists_of_lists()) {
+        return Err(Error::unsupported("lastone writes no code for `again`, `score`, `signed` or a list of lists"));
+    }
     let request = Request::new(game, options)?;
     let write = || request.finish(draft(&request, budget)?);
     if !request.leaves_the_reach_open() {

@@ -24,8 +24,11 @@ pub(crate) struct Length {
 }
 
 impl Length {
-    /// Whether it is what best play leaves of `before`.
-    pub(super) fn follows(&self, before: &Self) -> bool {
+    /// Whether it is what best play leaves of `before`. A move with `again` counts as two.
+    pub(super) fn follows(&self, before: &Self, moves_again: bool) -> bool {
+        if moves_again {
+            return self.verdict == before.verdict && &self.moves + 2u8 == before.moves;
+        }
         self.verdict == before.verdict.opposite() && &self.moves + 1u8 == before.moves
     }
 }

@@ -39,6 +39,7 @@ impl Ranged {
     pub(crate) fn of(game: &Ruleset, budget: &Budget) -> Result<Self> {
         game.require_givens()?;
         game.require_a_meaning()?;
+        game.require_every_start()?;
         if game.heap_count() == Some(0) {
             let cause = "every variable of the program has a start value, so it has no heaps to run through";
             return Err(

@@ -79,6 +79,7 @@ impl Game {
 
 impl Analysis {
     pub(crate) fn explain(&mut self, game: &Game, options: &ExplainOptions, budget: &Budget) -> Result<Explanation> {
+        game.0.require_every_start()?;
         let mut report = match game.0.require_one_line() {
             Err(_) => self.explain_program(game, options, budget)?,
             Ok(game) => {
@@ -119,6 +120,7 @@ pub struct Explainer {
 impl Explainer {
     /// Starts from heap 0. The game must have Grundy values that decide it: only those are saved.
     pub fn new(game: &Game, options: &ExplainOptions, budget: &Budget) -> Result<Self> {
+        game.0.require_every_start()?;
         let mut analysis = Analysis::default();
         let study = Study::new(game.0.require_one_line()?, options.heaps(), &mut analysis, budget)?;
         if study.algebra.is_none() {

@@ -1,6 +1,4 @@
-//! What a position must give, and which of the given values goes where.
-
-use std::collections::VecDeque;
+//! What a position must give, and the start that is made of it.
 
 use dashu_int::{IBig, UBig};
 use lastone_base::budget::Budget;
@@ -8,18 +6,20 @@ use lastone_base::error::{Error, Result, excerpt};
 use lastone_base::input::{Commas, parse_heaps};
 use lastone_base::limits;
 use lastone_base::natural::Natural;
-use lastone_base::phrase::nearest;
 use lastone_base::phrase::{counted, listed};
 use lastone_lang::expr::{Datum, Name, Role, Sort};
-use lastone_lang::position::{Group, Instance, Part, Position};
-use lastone_lang::program::play::{Copies, abridged, held_as};
+use lastone_lang::position::{Group, Instance, Origin, Part, Position};
+use lastone_lang::problem::{Alphabet, Problem};
+use lastone_lang::program::play::{Copies, held_as};
 use lastone_lang::program::{Program, Variable};
 use lastone_lang::rules::HeapGame;
+use lastone_lang::ruleset::{Ruleset, breach_of};
 use lastone_lang::value::Value;
 use lastone_lang::value::text::{self, Written};
 use serde::Serialize;
 
 use super::Game;
+use super::placing::{assigned, flattened, place, place_of, quoted};
 
 /// Something that a position gives, or may give.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -33,6 +33,12 @@ pub struct Input {
     pub is_given: bool,
     /// Whether it has a start value. Only a value with its name overrules that.
     pub has_start: bool,
+    /// What the game's `function` calls it, where that is another name. A position may use either.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// Its letters, if it may be written as a string.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alphabet: Option<Alphabet>,
 }
 
 /// What an [`Input`] holds.
@@ -48,19 +54,31 @@ pub enum InputKind {
     Bag,
     /// One number for each heap.
     Heaps,
+    /// Lists of numbers, in order.
+    Lists,
 }
 
-type Named = Vec<(Option<String>, Written)>;
-
 impl Input {
-    fn of(name: &Name, is_of_a_heap: bool, has_start: bool) -> Self {
+    /// A variable without a start value.
+    pub(crate) fn plain(name: String, kind: InputKind) -> Self {
+        Self { name, kind, is_given: false, has_start: false, label: None, alphabet: None }
+    }
+
+    fn of(name: &Name, is_of_a_heap: bool, has_start: bool, problem: &Problem) -> Self {
         let kind = match name.sort {
             Sort::Number if is_of_a_heap => InputKind::Heaps,
             Sort::Number => InputKind::Number,
             Sort::List => InputKind::List,
             Sort::Bag => InputKind::Bag,
+            Sort::Lists => InputKind::Lists,
         };
-        Self { name: name.text.to_string(), kind, is_given: matches!(name.role, Role::Given(_)), has_start }
+        Self {
+            is_given: matches!(name.role, Role::Given(_)),
+            has_start,
+            label: problem.label(&name.text).filter(|label| **label != *name.text).map(str::to_owned),
+            alphabet: problem.alphabet(&name.text).cloned(),
+            ..Self::plain(name.text.to_string(), kind)
+        }
     }
 
     /// The one of `inputs` that `name` means.
@@ -71,27 +89,38 @@ impl Input {
 
     /// Whether its value is one list, and not a number or a number for each heap.
     pub(crate) fn is_list(&self) -> bool {
-        matches!(self.kind, InputKind::List | InputKind::Bag)
+        matches!(self.kind, InputKind::List | InputKind::Bag | InputKind::Lists)
     }
 
-    fn example(&self) -> String {
-        format!("{} = {}", self.name, if self.kind == InputKind::Number { "5" } else { "[3,4,5]" })
+    pub(super) fn example(&self) -> String {
+        let string = self
+            .alphabet
+            .as_ref()
+            .map(|alphabet| format!("\"{}\"", String::from_iter(alphabet.letters.iter().take(3))));
+        let value = match (self.kind, string) {
+            (InputKind::Number, _) => "5".to_owned(),
+            (InputKind::Lists, Some(string)) => format!("[{string}, {string}]"),
+            (InputKind::Lists, None) => "[[1,2],[3]]".to_owned(),
+            (_, string) => string.unwrap_or("[3,4,5]".to_owned()),
+        };
+        format!("{} = {value}", self.name)
     }
 }
 
 impl Game {
     /// The `given`s without a value and the variables, in the order declared. Plain one-line rules have none.
     pub fn inputs(&self) -> Vec<Input> {
+        let problem = self.0.problem();
         let Some(program) = self.0.program() else {
-            let heaps = Input { name: "heaps".to_owned(), kind: InputKind::Heaps, is_given: false, has_start: false };
-            let givens = self.0.givens().iter().map(|given| Input::of(given, false, false));
+            let heaps = Input::plain("heaps".to_owned(), InputKind::Heaps);
+            let givens = self.0.givens().iter().map(|given| Input::of(given, false, false, problem));
             return givens.chain(Some(heaps).filter(|_| !self.0.givens().is_empty())).collect();
         };
         let input = |role: &Role| match role {
             Role::State(index) => {
-                Input::of(program.name_of(*role), program.is_heap, program.variables[*index].start.is_some())
+                Input::of(program.name_of(*role), program.is_heap, program.variables[*index].start.is_some(), problem)
             }
-            _ => Input::of(program.name_of(*role), false, false),
+            _ => Input::of(program.name_of(*role), false, false, problem),
         };
         program.declared.iter().map(input).collect()
     }
@@ -106,10 +135,9 @@ impl Game {
     /// # Ok::<(), lastone_core::Error>(())
     /// ```
     pub fn given(&self, text: &str, budget: &Budget) -> Result<Self> {
-        let named = flattened(text::named(text, Commas::Auto, budget)?, &self.inputs());
+        let named = flattened(text::named(text, self.has_strings(), Commas::Auto, budget)?, &self.inputs());
         let with_name = |(name, written): (Option<String>, Written)| {
-            let nameless =
-                || Error::input(format!("the value {} has no name", abridged(&written.value.clone().into_datum())));
+            let nameless = || Error::input(format!("the value {} has no name", quoted(&written)));
             Ok((name.ok_or_else(|| nameless().with_help("write `m = 3`, or `a = [1,2]`"))?, written))
         };
         self.with_written_givens(named.into_iter().map(with_name).collect::<Result<_>>()?, budget)
@@ -136,7 +164,7 @@ impl Game {
             };
             place(value, &givens[index], &mut placed[index])?;
         }
-        self.0.bound(&placed, budget).map(Self)
+        self.0.with_givens(&placed, budget).map(Self)
     }
 
     /// The start of one-line rules on `heaps`. Fails if there are none, or not as many as the rules are written for.
@@ -153,8 +181,22 @@ impl Game {
     pub fn position(&self, heaps: impl IntoIterator<Item = impl Into<Natural>>) -> Result<Position> {
         let game = self.0.require_one_line()?;
         let heaps: Vec<UBig> = heaps.into_iter().take(limits::HEAPS + 1).map(|heap| heap.into().0).collect();
+        self.start_on_heaps(game, Vec::new(), heaps, None)
+    }
+
+    /// The start of `game`, which is this one with these `givens`.
+    fn start_on_heaps(
+        &self,
+        game: &HeapGame,
+        givens: Vec<Datum>,
+        heaps: Vec<UBig>,
+        budget: Option<&Budget>,
+    ) -> Result<Position> {
         require_heap_count(game, heaps.len())?;
-        Ok(Position::start(Part::Heaps(Group::new(game, heaps))))
+        let mut position = Position::start(Part::Heaps(Group::new(game, heaps)));
+        let givens = if givens.is_empty() { Default::default() } else { givens.into() };
+        position.origin = Origin(Some(Instance { game: self.0.clone(), givens }));
+        checked(position, &self.0, budget)
     }
 
     /// Whether a position is nothing but heaps, with no [`inputs`](Self::inputs) by name.
@@ -183,9 +225,13 @@ impl Game {
     pub fn start_and_warnings(&self, text: &str, commas: Commas, budget: &Budget) -> Result<(Position, Vec<String>)> {
         if self.takes_bare_heaps() {
             let heaps = parse_heaps(text, commas, budget)?;
-            return Ok((self.position(heaps.numbers)?, heaps.warnings));
+            let sizes = heaps.numbers.into_iter().map(|heap| heap.0).collect();
+            return Ok((
+                self.start_on_heaps(self.0.require_one_line()?, Vec::new(), sizes, Some(budget))?,
+                heaps.warnings,
+            ));
         }
-        let values = flattened(text::named(text, commas, budget)?, &self.inputs());
+        let values = flattened(text::named(text, self.has_strings(), commas, budget)?, &self.inputs());
         Ok((self.start_from_written(values, budget)?, Vec::new()))
     }
 
@@ -199,7 +245,7 @@ impl Game {
         self.0.require_a_meaning()?;
         let mut inputs = self.inputs();
         if inputs.is_empty() {
-            inputs.push(Input { name: "heaps".to_owned(), kind: InputKind::Heaps, is_given: false, has_start: false });
+            inputs.push(Input::plain("heaps".to_owned(), InputKind::Heaps));
         }
         let is_player =
             |(name, _): &mut (Option<String>, Written)| self.is_program() && name.as_deref() == Some("player");
@@ -211,19 +257,50 @@ impl Game {
         for (input, value) in inputs.iter().zip(assigned(values, &inputs)?) {
             if input.is_given { givens.push(value) } else { variables.push(value) }
         }
-        let Some(program) = self.0.program() else {
-            let heap = |size: &IBig| UBig::try_from(size.clone()).map(Natural).map_err(|_| negative_heap(size));
-            let heaps = variables.iter().flatten().flat_map(Datum::items).map(heap).collect::<Result<Vec<_>>>()?;
-            return Self(self.0.bound(&givens, budget)?).position(heaps);
-        };
+        self.start_with(givens, variables, is_second_player, budget)
+    }
+
+    /// Only a variable with a start value may have none.
+    pub(super) fn start_with(
+        &self,
+        values: Vec<Option<Datum>>,
+        variables: Vec<Option<Datum>>,
+        is_second_player: bool,
+        budget: &Budget,
+    ) -> Result<Position> {
         let givens =
-            program.givens.iter().zip(givens.into_iter().flatten()).map(|(name, value)| held_as(name, value)).collect();
-        let instance = Instance { game: self.0.clone(), givens };
-        let rows = rows(program, &instance.givens, variables, budget)?;
+            self.0.givens().iter().zip(values.iter().flatten()).map(|(name, value)| held_as(name, value.clone()));
+        let Some(program) = self.0.program() else {
+            let heap = |size: &IBig| UBig::try_from(size.clone()).map_err(|_| negative_heap(size));
+            let heaps = variables.iter().flatten().flat_map(Datum::items).map(heap).collect::<Result<Vec<_>>>()?;
+            let bound = self.0.bound(&values, budget)?;
+            return self.start_on_heaps(bound.require_one_line()?, givens.collect(), heaps, Some(budget));
+        };
+        let instance = Instance { game: self.0.clone(), givens: givens.collect() };
+        let rows = first_rows(program, &instance.givens, variables, budget);
+        let rows = rows.map_err(|error| broken_by_givens(&instance, budget).unwrap_or(error))?;
         let mut position = Position::start(Part::Program(instance, rows));
         position.turn.is_second_player = is_second_player;
-        Ok(position)
+        checked(position, &self.0, Some(budget))
     }
+}
+
+/// Refuses a start of `game` that breaks a `require`.
+fn checked(position: Position, game: &Ruleset, budget: Option<&Budget>) -> Result<Position> {
+    if game.requirements().is_empty() {
+        return Ok(position);
+    }
+    match position.broken_requirement(budget.unwrap_or(&Budget::default()))? {
+        Some(requirement) => Err(breach_of(&requirement)),
+        None => Ok(position),
+    }
+}
+
+/// Where the start values fail, a `require` that the `given`s break is the better thing to say.
+fn broken_by_givens(instance: &Instance, budget: &Budget) -> Option<Error> {
+    let scope = instance.scope(&[], false);
+    let mut requirements = instance.game.requirements().iter();
+    requirements.find(|requirement| requirement.holds(&scope, &mut budget.meter()) == Ok(false)).map(breach_of)
 }
 
 fn require_heap_count(game: &HeapGame, heaps: usize) -> Result<()> {
@@ -250,7 +327,7 @@ fn negative_heap(size: &IBig) -> Error {
 }
 
 /// The first state, or each heap.
-fn rows(program: &Program, givens: &[Datum], variables: Vec<Option<Datum>>, budget: &Budget) -> Result<Copies> {
+fn first_rows(program: &Program, givens: &[Datum], variables: Vec<Option<Datum>>, budget: &Budget) -> Result<Copies> {
     let meter = &mut budget.meter();
     if !program.is_heap {
         return Ok(vec![(program.start(givens, variables, meter)?, UBig::ONE)]);
@@ -293,111 +370,5 @@ fn count_heaps(program: &Program, values: &[Option<Datum>]) -> Result<usize> {
                 "give it a start value in the program, or give one heap at a time and add the others as further games",
             )),
         None => Ok(heaps),
-    }
-}
-
-/// The input of this name, or else of this name in other letter case.
-fn place_of(name: &str, inputs: &[Input]) -> Option<usize> {
-    let position = |test: &dyn Fn(&str) -> bool| inputs.iter().position(|input| test(&input.name));
-    position(&|other| other == name).or_else(|| position(&|other| other.eq_ignore_ascii_case(name)))
-}
-
-/// Gives each name one value: the first after it, or for a list the numbers after it. The others are bare.
-fn flattened(groups: Vec<(Option<&str>, Vec<Written>)>, inputs: &[Input]) -> Named {
-    let mut named = Vec::new();
-    for (name, values) in groups {
-        let mut values = VecDeque::from(values);
-        if name.and_then(|name| place_of(name, inputs)).is_some_and(|index| inputs[index].kind != InputKind::Number)
-            && values.len() > 1
-        {
-            gather(&mut values);
-        }
-        let mut name = name.map(str::to_owned);
-        named.extend(values.into_iter().map(|value| (name.take(), value)));
-    }
-    named
-}
-
-/// Makes one list of the numbers that come first.
-fn gather(values: &mut VecDeque<Written>) {
-    let len = values.iter().take_while(|written| written.value.as_number().is_some()).count();
-    if len > 0 {
-        // Among other numbers, a string of digits is a number too.
-        let digits = values[0].digits.take().filter(|_| len == 1);
-        let value = values.drain(..len).filter_map(|written| written.value.as_number().cloned()).collect();
-        values.push_front(Written { value, digits });
-    }
-}
-
-fn place(written: Written, input: &Input, slot: &mut Option<Datum>) -> Result<()> {
-    if let Some(digits) = written.digits.as_deref().filter(|_| input.is_list()) {
-        return Err(text::string_for_a_list(digits, &input.name));
-    }
-    let value = match (written.value.into_datum(), input.kind) {
-        _ if slot.is_some() => return Err(Error::input(format!("`{}` is given twice", input.name))),
-        (list @ Datum::List(_), InputKind::Number) => {
-            let error =
-                Error::input(format!("`{}` is a number, and is given the list {}", input.name, abridged(&list)));
-            return Err(error.with_help(format!("write `{}`", input.example())));
-        }
-        (Datum::Number(number), InputKind::List | InputKind::Bag) => Datum::List([number].into()),
-        (value, _) => value,
-    };
-    *slot = Some(value);
-    Ok(())
-}
-
-/// The value of each input. Only one with a start value may have none.
-fn assigned(values: Named, inputs: &[Input]) -> Result<Vec<Option<Datum>>> {
-    let (mut placed, mut bare, mut strangers) = (vec![None; inputs.len()], VecDeque::new(), Vec::new());
-    for (name, value) in values {
-        match name.as_ref().and_then(|name| place_of(name, inputs)) {
-            Some(index) => place(value, &inputs[index], &mut placed[index])?,
-            None => {
-                strangers.extend(name);
-                bare.push_back(value);
-            }
-        }
-    }
-    let open: Vec<usize> =
-        (0..inputs.len()).filter(|index| placed[*index].is_none() && !inputs[*index].has_start).collect();
-    let usage = || match inputs.iter().filter(|input| !input.has_start).map(Input::example).collect::<Vec<_>>() {
-        examples if examples.is_empty() => {
-            "the program starts by itself; to change a start value, give its name".to_owned()
-        }
-        examples => format!("a position is written as `{}`", examples.join(", ")),
-    };
-    // With one place left, a misspelt name can go nowhere else.
-    for stranger in strangers.iter().filter(|name| open.len() > 1 && name.len() > 3) {
-        if let Some((near, 0.7..)) = nearest(stranger, inputs.iter().map(|input| input.name.as_str())) {
-            return Err(Error::input(format!("no input is named `{}`", excerpt(stranger)))
-                .with_help(format!("did you mean `{near}`?")));
-        }
-    }
-    for (turn, &index) in open.iter().enumerate() {
-        let (input, later) = (&inputs[index], open.len() - turn - 1);
-        match (input.kind, bare.front().map(|written| &written.value)) {
-            (InputKind::Number, Some(Value::List(items))) if bare.len() == 1 && items.len() > later && later > 0 => {
-                bare = items.iter().map(|item| Value::Number(item.clone()).into()).collect();
-            }
-            (InputKind::Number, _) => {}
-            _ if later == 0 => gather(&mut bare),
-            (InputKind::Heaps, Some(Value::Number(number))) => bare[0].value = Value::List(vec![number.clone()]),
-            (_, Some(Value::Number(_))) => {
-                return Err(
-                    Error::input(format!("it is not clear where the list `{}` ends", input.name)).with_help(usage())
-                );
-            }
-            _ => {}
-        }
-        let missing = || Error::input(format!("the position gives no value for `{}`", input.name)).with_help(usage());
-        place(bare.pop_front().ok_or_else(missing)?, input, &mut placed[index])?;
-    }
-    match bare.pop_front() {
-        None => Ok(placed),
-        Some(extra) => {
-            Err(Error::input(format!("the position has a value too many: {}", abridged(&extra.value.into_datum())))
-                .with_help(usage()))
-        }
     }
 }

@@ -1,6 +1,8 @@
 //! A game, as the library's users hold it. Each question adds its own method to [`Game`].
 
 mod inputs;
+mod placing;
+mod problem;
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,7 +16,8 @@ use lastone_lang::rules::names::NamedGame;
 use lastone_lang::ruleset::{Convention, Ruleset};
 use serde::{Serialize, Serializer};
 
-/// The rules of a game, in one line or as a program. It is cheap to clone, and displays as text that parses back to it.
+/// The rules of a game, in one line or as a program. It is cheap to clone, and displays as its normal form,
+/// which parses back to it. That, and equality, leave out [its problem](Self::text_with_problem).
 ///
 /// ```
 /// use lastone_core::Game;

@@ -184,7 +184,7 @@ impl<R: Read> PositionTexts<R> {
 }
 
 fn optional_number(name: String) -> Input {
-    Input { name, kind: InputKind::Number, is_given: false, has_start: true }
+    Input { has_start: true, ..Input::plain(name, InputKind::Number) }
 }
 
 /// What [`read_coin_file`] found.

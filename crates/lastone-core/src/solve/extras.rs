@@ -95,7 +95,7 @@ impl Solver {
     fn replies(&mut self, position: &Position, budget: &Budget) -> Result<Option<Vec<Reply>>> {
         // A program may take long to show that it has no further move.
         let attempts = position.moves(MOST_REPLIES + 1, &budget.clone().with_effort(efforts::EXTRA))?;
-        if !(1..=MOST_REPLIES).contains(&attempts.len()) {
+        if !(1..=MOST_REPLIES).contains(&attempts.len()) || attempts.iter().any(|attempt| attempt.again) {
             return Ok(None);
         }
         let mut rerun = (self.options.method == Method::Rolling).then(Analysis::default);

@@ -3,8 +3,11 @@
 mod answer;
 
 mod extras;
+mod output;
 mod reason;
 mod shortcut;
+#[cfg(test)]
+mod tests_of_problems;
 #[cfg(test)]
 mod tests_of_programs;
 
@@ -18,6 +21,7 @@ use lastone_lang::position::{Group, Position, Winner};
 use lastone_lang::value::Integer;
 use lastone_prove::fact::Status;
 use lastone_prove::winning::Wanted;
+pub use output::Printed;
 use shortcut::Shortcut;
 
 use crate::analysis::Analysis;
@@ -93,6 +97,9 @@ impl Solver {
     pub fn solve(&mut self, position: &Position, budget: &Budget) -> Result<Answer> {
         if self.options.length && position.has_gain() {
             return Err(Error::unsupported("a game with `gain` has no length: its players care only for the lead"));
+        }
+        if self.options.length && position.lone_row().is_some_and(|(instance, _)| instance.program().moves_again()) {
+            return Err(Error::unsupported("lastone measures no length where a player may move `again`"));
         }
         let limit = self.options.moves;
         let wanted = Wanted { limit: limit.unwrap_or(1).max(1), count: limit.is_some() };

@@ -23,7 +23,7 @@ pub(super) fn of(decision: &Decision, position: &Position, analysis: &mut Analys
     if let Some(ending) = (!has_move).then(|| of_an_ending(position, budget)).flatten() {
         return ending;
     }
-    let finding = finding(decision);
+    let finding = finding_with_again(decision, position).unwrap_or_else(|| finding(decision));
     let mut reason = match (&decision.basis, &decision.heaps) {
         (Basis::Sum(sum), Some(heaps)) => of_a_sum(sum, decision, heaps, analysis, budget),
         (Basis::Fact(fact), Some(heaps)) => {
@@ -76,6 +76,16 @@ fn of_an_ending(position: &Position, budget: &Budget) -> Option<String> {
         Winner::Tie => "The game is over: no move is left.",
     };
     Some(sentence.to_owned())
+}
+
+/// Where the same player may move next, a position that a move leaves is not always the opponent's.
+fn finding_with_again(decision: &Decision, position: &Position) -> Option<String> {
+    position.lone_row().filter(|(instance, _)| instance.program().moves_again() && decision.lead.is_none())?;
+    match decision.verdict {
+        Verdict::Win => Some("After the move, the opponent loses against best play".to_owned()),
+        Verdict::Lose => Some("After every move, the opponent wins with best play".to_owned()),
+        Verdict::Tie => None,
+    }
 }
 
 /// What was decided, as a clause.

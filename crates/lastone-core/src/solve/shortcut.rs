@@ -48,7 +48,7 @@ impl Solver {
 
     fn winner_the_long_way(&mut self, game: &Game, heap: u64, budget: &Budget) -> Result<Winner> {
         let winner = self.winner(&game.position([heap])?, budget)?;
-        if let Some(game) = game.0.one_line()
+        if let Some(game) = game.0.one_line().filter(|game| game.rules().requirements.is_empty())
             && let Some(known) = self.analysis.proved_up_to(game, &big(heap))
             && let Some(cycle) = known.level_cycle().filter(|cycle| cycle.end() <= LONGEST)
         {

@@ -11,8 +11,9 @@ use lastone_base::limits;
 use lastone_base::phrase::nearest;
 use lastone_base::phrase::{counted, listed};
 
+use super::build::{by, call};
 use super::syntax::{ClauseSyntax, Declared, Form, Infix, Syntax, too_deep};
-use super::{Clause, Domain, Expr, Function, Name, Op, Role, Scope, Sort};
+use super::{Clause, Domain, Expr, Function, Name, Op, Role, Scope, Sort, rows};
 use crate::expr::family::Family;
 
 /// `let name(parameters) = body`.
@@ -22,12 +23,22 @@ pub struct Definition<'a> {
     pub body: Syntax<'a>,
 }
 
+/// The uses of `after(…)` in an `output`.
+pub struct Afters {
+    /// The local name that stands for each, and its argument.
+    pub found: Vec<(Name, Expr)>,
+    /// Whether a heap may split, so that a number of it becomes a list.
+    pub splits: bool,
+}
+
 pub struct Checker<'a> {
     /// The variables and `given`s, which stand for themselves.
     pub globals: Vec<(&'a str, Expr)>,
     pub definitions: HashMap<&'a str, &'a Definition<'a>>,
     /// More words to suggest for an unknown one.
     pub keywords: Vec<&'static str>,
+    /// It is there where `after` has a meaning.
+    pub afters: Option<Afters>,
     /// The names of `for`s and parameters. Those before `visible` belong to the caller of a `let`.
     locals: Vec<(&'a str, Expr)>,
     visible: usize,
@@ -46,6 +57,7 @@ impl<'a> Checker<'a> {
             globals,
             definitions: HashMap::default(),
             keywords: Vec::new(),
+            afters: None,
             locals: Vec::new(),
             visible: 0,
             calls: Vec::new(),
@@ -111,10 +123,63 @@ impl<'a> Checker<'a> {
             Form::Comprehension(item, clauses) => self
                 .within(clauses, |checker| checker.number(item))
                 .map(|(clauses, item)| Expr::Comprehension(Box::new(item), clauses)),
-            Form::Item(parts) => self.signed(Function::Item, &[true, false], &parts[..]),
+            Form::Item(parts) => match self.lists(&parts[0])? {
+                Some(lists) => Ok(Expr::Call(Function::Row, vec![lists, self.number(&parts[1])?])),
+                None => self.signed(Function::Item, &[true, false], &parts[..]),
+            },
             Form::Slice(list, ends) => self.slice(list, ends),
             Form::PrimePowers | Form::PowersOf(_) => unreachable!("a family is read only after `in`"),
         }
+    }
+
+    /// The packed list of lists, if `syntax` is the name of one, or one of constants.
+    fn lists(&mut self, syntax: &Syntax<'a>) -> Result<Option<Expr>> {
+        let is_a_row = |row: &Syntax| matches!(row.form, Form::List(_));
+        match &syntax.form {
+            Form::Bracketed(inner) => self.lists(inner),
+            Form::Word(word) => Ok(self.meaning(word).filter(|meaning| is_lists(meaning)).cloned()),
+            Form::List(written) if written.first().is_some_and(is_a_row) => {
+                let mut all = Vec::new();
+                for row in written {
+                    let checked = self.list(row)?;
+                    let entries: Option<Vec<_>> = checked.children().map(|entry| entry.constant().cloned()).collect();
+                    let error = || Error::rules("a list of lists holds only constants").at(row.span.clone());
+                    all.push(entries.filter(|_| is_a_row(row)).ok_or_else(error)?);
+                }
+                Ok(Some(rows::packed(all).to_expr()))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The calls that are no [`Function`]: `all`, `any`, `after`, and those on a list of lists.
+    fn derived(&mut self, name: &str, argument: &Syntax<'a>) -> Result<Option<Expr>> {
+        Ok(match name {
+            "len" => self.lists(argument)?.map(rows::count),
+            "indices" => self.lists(argument)?.map(|lists| Expr::Call(Function::Range, row_numbers(lists).into())),
+            "all" | "any" => {
+                let list = self.list(argument)?;
+                let zeros = Expr::Call(Function::Count, vec![list.clone(), Expr::number(0)]);
+                let has_another = || Expr::binary(Op::Less, zeros.clone(), call(Function::Len, &list));
+                Some(if name == "all" { by(Op::Equal, &zeros, 0) } else { has_another() })
+            }
+            "after" if self.afters.is_some() => Some(self.after(argument)?),
+            _ => None,
+        })
+    }
+
+    fn after(&mut self, argument: &Syntax<'a>) -> Result<Expr> {
+        let expr = self.check(argument)?;
+        if !expr.depends_only_on(&|name| name.role != Role::Local) {
+            let error = Error::rules("`after` reads only the state and the `given`s").at(argument.span.clone());
+            return Err(error.with_help("take the rest out of its brackets, as in `after(a)[i]`"));
+        }
+        let afters = self.afters.as_mut().expect("`after` has a meaning here");
+        let is_of_a_heap = expr.names(&|name| matches!(name.role, Role::State(_)) && !name.is_list());
+        let sort = if expr.is_list() || (afters.splits && is_of_a_heap) { Sort::List } else { Sort::Number };
+        let name = Name::new(&format!("after({expr})"), Role::Local, sort);
+        afters.found.push((name.clone(), expr));
+        Ok(Expr::Name(name))
     }
 
     fn choice(&mut self, [condition, then, otherwise]: &[Syntax<'a>; 3]) -> Result<Expr> {
@@ -140,7 +205,13 @@ impl<'a> Checker<'a> {
             ClauseSyntax::If(condition) => return self.number(condition).map(Clause::If),
             ClauseSyntax::For(declared, source) => (declared, source),
         };
+        // A `for` over the rows of a list of lists runs through their numbers.
+        let lists = self.lists(source)?;
         let (domain, sort) = match &source.form {
+            _ if lists.is_some() => {
+                let [first, last] = row_numbers(lists.clone().expect("it was just seen"));
+                (Domain::Range(first, last), Sort::Number)
+            }
             Form::Call(name @ ("subsets" | "partitions"), arguments) if !self.definitions.contains_key(name) => {
                 match (*name, &arguments[..]) {
                     ("subsets", [list]) => (Domain::Subsets(self.list(list)?), Sort::List),
@@ -165,12 +236,19 @@ impl<'a> Checker<'a> {
         let mut spellings =
             (1..).map(|n| if n == 1 { declared.text.to_owned() } else { format!("{}_{n}", declared.text) });
         let name = Name::new(&spellings.find(|text| !is_taken(text)).unwrap_or_default(), Role::Local, sort);
-        self.locals.push((declared.text, Expr::Name(name.clone())));
+        let own = Expr::Name(name.clone());
+        self.locals
+            .push((declared.text, lists.map_or(own.clone(), |lists| Expr::Call(Function::Row, vec![lists, own]))));
         Ok(Clause::For(name, domain))
     }
 
     fn word(&mut self, word: &'a str, span: &Range<usize>) -> Result<Expr> {
         match self.meaning(word) {
+            Some(meaning) if is_lists(meaning) => {
+                let (error, word) = (Error::rules("this is a list of lists").at(span.clone()), excerpt(word));
+                Err(error
+                    .with_help(format!("take a row with `{word}[i]` or `for row in {word}`, or count them with `len`")))
+            }
             Some(meaning) => {
                 let meaning = meaning.clone();
                 self.count(size(&meaning), span)?;
@@ -183,6 +261,12 @@ impl<'a> Checker<'a> {
 
     fn call(&mut self, name: &'a str, arguments: &[Syntax<'a>], span: &Range<usize>) -> Result<Expr> {
         let refusal = |wanted: &str| Err(Error::rules(format!("`{name}` takes {wanted}")).at(span.clone()));
+        if let [only] = arguments
+            && !self.definitions.contains_key(name)
+            && let Some(derived) = self.derived(name, only)?
+        {
+            return Ok(derived);
+        }
         let op = [Op::Min, Op::Max, Op::Gcd, Op::Xor].into_iter().find(|op| op.syntax().0 == name);
         let function = Function::NAMED.into_iter().find(|(known, ..)| *known == name);
         match (op, function, arguments) {
@@ -205,6 +289,7 @@ impl<'a> Checker<'a> {
                 are_lists.iter().map(|is_list| if *is_list { "one list" } else { "one number" }),
                 "and",
             )),
+            _ if ["all", "any"].contains(&name) => refusal("one list"),
             _ if self.meaning(name).is_some() => {
                 let error = Error::rules(format!("`{}` is not a function", excerpt(name))).at(span.clone());
                 Err(error.with_help("multiply with `*`, and take an item of a list with `a[i]`"))
@@ -396,6 +481,15 @@ fn compared_again(shared: &Syntax, value: Option<Expr>, next: Infix) -> Result<E
         (_, Some(value), Infix::Op(_)) => Ok(value),
         _ => refusal("this stands between two tests", "join tests with `&&`, or use brackets"),
     }
+}
+
+fn is_lists(expr: &Expr) -> bool {
+    matches!(expr, Expr::Name(name) if name.sort == Sort::Lists)
+}
+
+/// The first and the last index of a list of lists.
+fn row_numbers(lists: Expr) -> [Expr; 2] {
+    [Expr::number(0), by(Op::Sub, &rows::count(lists), 1)]
 }
 
 fn size(expr: &Expr) -> usize {

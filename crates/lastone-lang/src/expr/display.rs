@@ -5,10 +5,21 @@ use std::fmt::{self, Display, Formatter};
 use dashu_int::IBig;
 use itertools::Itertools;
 
-use super::{Clause, Domain, Expr, Function, Op};
+use super::{Clause, Domain, Expr, Function, Op, Sort, rows};
 
 /// An operand, in brackets if it binds less tightly than the level.
 struct At<'a>(&'a Expr, u8);
+
+/// A packed list of lists.
+pub(super) struct Rows<'a>(pub &'a Expr);
+
+impl Display for Rows<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Expr::List(items) = self.0 else { return self.0.fmt(f) };
+        let packed: Vec<IBig> = items.iter().filter_map(Expr::constant).cloned().collect();
+        write!(f, "([{}])", rows::each(&packed).map(|row| format!("[{}]", row.iter().format(","))).format(","))
+    }
+}
 
 impl Expr {
     /// How tightly its outermost operator binds.
@@ -69,6 +80,14 @@ fn write_call(function: Function, arguments: &[Expr], f: &mut Formatter<'_>) -> 
         Function::Range => between("..", Op::RANGE + 1, Op::RANGE + 1),
         Function::Join => between("+", Op::Add.level(), Op::Mul.level()),
         Function::Repeat => between("*", Op::Mul.level(), Op::SIGN),
+        // `[][i]` would be a number. No index finds a row of an empty list.
+        Function::Row if matches!(&arguments[0], Expr::List(packed) if packed[0] == Expr::number(0)) => {
+            f.write_str("([[]])[1]")
+        }
+        Function::Row => write!(f, "{}[{}]", Rows(&arguments[0]), arguments[1]),
+        Function::Item if matches!(&arguments[0], Expr::Name(name) if name.sort == Sort::Lists) => {
+            write!(f, "len({})", arguments[0])
+        }
         Function::Item | Function::Slice => {
             // In one-line rules, a square bracket at the start would open the list of amounts.
             let is_literal = matches!(arguments[0], Expr::List(_) | Expr::Comprehension(..));

@@ -14,7 +14,8 @@ use lastone_base::limits;
 use lastone_base::natural::{bytes_outside, weight};
 use lastone_base::primes::divisors;
 
-use super::{Clause, Domain, Expr, Function, Name, Op, Role, Var};
+use super::display::Rows;
+use super::{Clause, Domain, Expr, Function, Name, Op, Role, Var, rows};
 
 /// The value of a name or of an expression.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -292,6 +293,14 @@ impl<'a> Context<'a> {
             };
         }
         let list = self.list(&arguments[0], meter)?;
+        if function == Function::Row {
+            let len = list.first().and_then(|len| len.try_into().ok()).unwrap_or(0);
+            let index = place_in(&self.number(&arguments[1], meter)?, len, &Rows(&arguments[0]))?;
+            return match list {
+                Items::Named(packed) => Ok(Items::Named(rows::row(packed, index).unwrap_or_default())),
+                Items::Made(..) => Items::of(rows::row(&list, index).unwrap_or_default().iter().cloned(), meter),
+            };
+        }
         let each = || list.iter().cloned();
         // Sorting holds a reference to each item, and finding repeats a growing hash set of them.
         let mut scratch = meter.budget().lease();

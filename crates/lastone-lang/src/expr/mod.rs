@@ -12,6 +12,7 @@ mod display;
 pub mod exact;
 pub mod family;
 mod operators;
+pub mod rows;
 mod slips;
 pub mod syntax;
 
@@ -48,6 +49,8 @@ pub enum Sort {
     Number,
     List,
     Bag,
+    /// A `given` list of lists, which is [packed](rows) and is read only by [`Function::Row`] and [`rows::count`].
+    Lists,
 }
 
 /// Where the value of a name comes from.

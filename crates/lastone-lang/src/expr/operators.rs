@@ -121,6 +121,8 @@ pub enum Function {
     Digits,
     /// `divisors(x)`, rising. It is empty for 0, and fails below.
     Divisors,
+    /// `g[i]` of a [packed](super::rows) list of lists, which fails unless `0 <= i < len(g)`.
+    Row,
 }
 
 impl Function {

@@ -38,12 +38,16 @@ pub fn change(variable: usize, operation: Operation, value: Expr) -> Assignment 
 
 pub fn add_variable(program: &mut Program, text: &str, sort: Sort, start: Option<Expr>) -> Expr {
     let name = Name::new(text, Role::State(program.variables.len()), sort);
-    program.variables.push(Variable { name: name.clone(), start });
+    program.variables.push(Variable { name: name.clone(), start, is_signed: false });
     Expr::Name(name)
 }
 
 fn raw(clauses: Vec<Clause>, assignments: Vec<Assignment>, heap: &Expr, amount: &Expr) -> RawRule {
-    RawRule { rule: MoveRule { assignments, gain: None, clauses }, heap: heap.clone(), amount: amount.clone() }
+    RawRule {
+        rule: MoveRule { assignments, gain: None, again: false, clauses },
+        heap: heap.clone(),
+        amount: amount.clone(),
+    }
 }
 
 /// `rule`, with each whole expression passed through `change`.

@@ -41,6 +41,9 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Operands {
     pub rule: usize,
+    again: bool,
+    /// The values of its `for`s, the innermost first.
+    pub(super) locals: Vec<Datum>,
     pub(super) values: Vec<(Option<IBig>, Datum)>,
     pub(super) parts: Option<Vec<(IBig, UBig)>>,
 }
@@ -50,7 +53,7 @@ pub type VisitChoice<'a> = dyn FnMut(Choice, &mut Meter) -> Result<bool> + 'a;
 
 /// Tells moves apart that different ways through the rules both make.
 pub struct Repeats {
-    plays: HashSet<(usize, usize, Copies, IBig)>,
+    plays: HashSet<(usize, usize, Copies, IBig, bool)>,
     steps: HashSet<(usize, Step)>,
     lease: Lease,
 }
@@ -71,6 +74,11 @@ impl Choice {
             Action::Step(_) => IBig::ZERO,
             Action::Play { gain, .. } => gain.clone(),
         }
+    }
+
+    /// Whether the same player moves next.
+    pub fn moves_again(&self) -> bool {
+        matches!(&self.action, Action::Play { operands: Some(operands), .. } if operands.again)
     }
 
     /// About the memory that it takes.
@@ -94,7 +102,7 @@ impl Repeats {
             Action::Play { row, left, gain, .. } => {
                 let mut left = left.clone();
                 left.sort();
-                self.plays.insert((choice.part, *row, left, gain.clone()))
+                self.plays.insert((choice.part, *row, left, gain.clone(), choice.moves_again()))
             }
         })
     }
@@ -130,7 +138,9 @@ impl Position {
         for (row, (state, _)) in rows.iter().enumerate() {
             let visit = &mut |play: Play, meter: &mut Meter| {
                 let left = play.rows();
-                let operands = Some(Operands { rule: play.rule, values: play.operands, parts: play.parts });
+                let (rule, again) = (play.rule, instance.program().moves[play.rule].again);
+                let operands =
+                    Some(Operands { rule, again, locals: play.locals, values: play.operands, parts: play.parts });
                 visit(Choice { part, action: Action::Play { row, left, gain: play.gain, operands } }, meter)
             };
             let scope = instance.scope(state, self.turn.is_second_player);
@@ -157,7 +167,9 @@ impl Position {
             }
             _ => unreachable!("a choice belongs to its part"),
         };
-        Self { parts: parts.into(), turn: self.turn.after(taken) }
+        let mut turn = self.turn.after(taken);
+        turn.is_second_player ^= choice.moves_again();
+        Self { parts: parts.into(), turn, origin: self.origin.clone() }
     }
 
     /// About the memory that it takes.

@@ -7,6 +7,7 @@ mod legal;
 mod moves;
 mod notation;
 mod taking;
+mod words;
 
 use std::fmt;
 use std::sync::Arc;
@@ -37,7 +38,21 @@ pub struct Position {
     pub parts: Arc<[Part]>,
     #[doc(hidden)]
     pub turn: Turn,
+    #[doc(hidden)]
+    pub origin: Origin,
 }
+
+/// One-line rules as they were stated, since their heaps know neither the problem nor the `given`s. Equality leaves it out.
+#[derive(Clone, Debug, Default)]
+pub struct Origin(pub Option<Instance>);
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Origin {}
 
 /// What is played under one game's rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -142,41 +157,45 @@ impl Part {
         let sizes = |sizes: &mut dyn Iterator<Item = &UBig>| {
             Value::List(sizes.map(|size| Integer(size.clone().into())).collect())
         };
-        let (program, rows) = match self {
-            Self::Heaps(group) => return Bindings(vec![("heaps".to_owned(), sizes(&mut group.heaps.iter()))]),
-            Self::Program(instance, rows) => (instance.program(), rows),
+        let mut values = Bindings::default();
+        let (instance, rows) = match self {
+            Self::Heaps(group) => {
+                values.push("heaps".to_owned(), sizes(&mut group.heaps.iter()));
+                return values;
+            }
+            Self::Program(instance, rows) => (instance, rows),
         };
-        let mut values = Vec::new();
+        let program = instance.program();
         for (index, variable) in program.variables.iter().enumerate() {
             let name = variable.name.text.to_string();
             let of_each_heap = rows.iter().map(|(row, _)| &row[index]);
             if !program.is_heap {
-                values.push((name, Value::of(&rows[0].0[index])));
+                values.add(&variable.name, &rows[0].0[index], instance.game.problem().alphabet(&name));
             } else if variable.name.is_list() {
-                values.extend(
-                    (1..).zip(of_each_heap).map(|(heap, list)| (format!("{name} of heap {heap}"), Value::of(list))),
-                );
+                for (heap, list) in (1..).zip(of_each_heap) {
+                    values.push(format!("{name} of heap {heap}"), Value::of(list));
+                }
             } else {
-                values.push((name, of_each_heap.map(|number| Integer(number.items()[0].clone())).collect()));
+                values.push(name, of_each_heap.map(|number| Integer(number.items()[0].clone())).collect());
             }
         }
         if rows.iter().any(|(_, copies)| !copies.is_one()) {
-            values.push(("copies of each".to_owned(), sizes(&mut rows.iter().map(|(_, copies)| copies))));
+            values.push("copies of each".to_owned(), sizes(&mut rows.iter().map(|(_, copies)| copies)));
         }
-        Bindings(values)
+        values
     }
 }
 
 impl From<Heaps> for Position {
     fn from(heaps: Heaps) -> Self {
-        Self { parts: heaps.groups.into_iter().map(Part::Heaps).collect(), turn: heaps.turn }
+        Self::of(heaps.groups.into_iter().map(Part::Heaps).collect(), heaps.turn)
     }
 }
 
 impl Position {
     /// The sum of two games. A program in it must describe a `heap`. If either is misère, the whole game is.
     pub fn and(self, other: Self) -> Result<Self> {
-        let sum = Self { parts: [self.parts, other.parts].concat().into(), turn: self.turn };
+        let sum = Self { parts: [self.parts, other.parts].concat().into(), ..self };
         match sum.parts.iter().find(|part| sum.has_state() && !part.adds_to_a_program()) {
             Some(part) => {
                 let cause = format!("`{}` cannot be part of this sum", excerpt(&part.game().to_string()));
@@ -217,8 +236,11 @@ impl Position {
     /// The `given`s of the first game, if it is a program.
     pub fn givens(&self) -> Bindings {
         let Part::Program(instance, _) = &self.parts[0] else { return Bindings::default() };
-        let givens = instance.program().givens.iter().zip(instance.givens.iter());
-        Bindings(givens.map(|(name, value)| (name.text.to_string(), Value::of(value))).collect())
+        let mut givens = Bindings::default();
+        for (name, value) in instance.program().givens.iter().zip(instance.givens.iter()) {
+            givens.add(name, value, instance.game.problem().alphabet(&name.text));
+        }
+        givens
     }
 
     /// Whether the player who cannot move loses or wins.
@@ -231,7 +253,14 @@ impl Position {
         matches!(&self.parts[0], Part::Program(instance, _) if instance.game.has_gain())
     }
 
-    /// Who has won, if the game is over. With `gain` that is a tie, since nothing is left to score.
+    /// What a `score` that holds here adds to the lead of the player to move.
+    pub fn final_score(&self, budget: &Budget) -> Result<Option<Integer>> {
+        let Some((instance, row)) = self.lone_row() else { return Ok(None) };
+        let scope = instance.scope(row, self.turn.is_second_player);
+        Ok(instance.program().final_score(&scope, &mut budget.meter())?.map(Integer))
+    }
+
+    /// Who has won, if the game is over. Earlier gains do not count, so with `gain` alone that is a tie.
     pub fn ending(&self, budget: &Budget) -> Result<Option<Winner>> {
         self.require_opening()?;
         if let Some(verdict) = self.stated_ending(budget)? {
@@ -247,7 +276,16 @@ impl Position {
 impl Position {
     /// The start of a game that is one `part`.
     pub fn start(part: Part) -> Self {
-        Self { parts: [part].into(), turn: Turn::opening() }
+        Self::of([part].into(), Turn::opening())
+    }
+
+    pub fn of(parts: Arc<[Part]>, turn: Turn) -> Self {
+        Self { parts, turn, origin: Origin::default() }
+    }
+
+    /// Whether some program of it has what only the search knows.
+    pub fn needs_a_search(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Program(instance, _) if !instance.program().is_plain()))
     }
 
     /// The parts under one-line rules.
@@ -279,7 +317,7 @@ impl Position {
         self.parts.iter().any(Part::is_misere)
     }
 
-    /// The first `win if`, `lose if` or `tie if` that holds.
+    /// The first `win if`, `lose if`, `tie if` or `score` that holds.
     pub fn stated_ending(&self, budget: &Budget) -> Result<Option<Verdict>> {
         let Some((instance, row)) = self.lone_row() else { return Ok(None) };
         instance.program().ending(&instance.scope(row, self.turn.is_second_player), &mut budget.meter())

@@ -9,12 +9,15 @@ use serde::Serialize;
 
 use super::choices::{Action, Choice, Repeats};
 use super::taking::Taking;
-use super::{Part, Position, assignments};
+use super::{Part, Position, assignments, words};
 use crate::rules::generate::Step;
 use crate::value::{Bindings, Integer};
 
 /// A move that is typed as its number, or as it is listed, is looked for among so many.
 const MOST_NUMBERED: usize = 100_000;
+
+/// The work that the `show` in the words of a move may take.
+const SHOWING_STEPS: u64 = 1 << 24;
 
 /// A move. It displays in words: `take 2 from heap 1, leaving 3 and 4`, or `j -= 1, gaining 13, leaving i = 0, j = 4`.
 ///
@@ -28,6 +31,12 @@ pub struct Move {
     /// In any other position its changes, with their indices and right sides worked out: `a[2] -= 3, last = 3`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// Beside `text`, the words of its statement's `as`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub words: Option<String>,
+    /// Whether the same player moves next.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub again: bool,
     /// What it scores, in a game with `gain`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gain: Option<Integer>,
@@ -47,27 +56,39 @@ pub struct Move {
 }
 
 impl Move {
-    /// The position after the move, whose first player is the other one.
+    /// The position after the move, whose first player is the other one unless it says [`again`](Self::again).
     pub fn after(&self) -> Position {
         self.before.after(&self.choice)
     }
 
-    /// The move in words, which name no heap where there is only one.
+    /// The move in words: those of the game's `as` and `show` where it has them. They name no lone heap of one-line rules.
     pub fn words(&self) -> String {
-        if self.before.is_lone_heap() { format!("{self:#}") } else { self.to_string() }
+        let (Some(text), Some(state)) = (self.words.as_ref().or(self.text.as_ref()), &self.state) else {
+            return if self.before.is_lone_heap() { format!("{self:#}") } else { self.to_string() };
+        };
+        // Where `show` fails or takes long, the variables say the same.
+        let left = match self.after().shown(&Budget::default().with_effort(SHOWING_STEPS)) {
+            Ok(Some(shown)) => format!("{shown:#}"),
+            _ => format!("{state:#}"),
+        };
+        self.sentence(text, &left)
+    }
+
+    fn sentence(&self, text: &str, left: &str) -> String {
+        let mut sentence = text.to_owned();
+        sentence.extend(self.heap.map(|heap| format!(" on heap {heap}")));
+        sentence.extend(self.game.map(|game| format!(" of game {game}")));
+        sentence.extend(self.gain.as_ref().map(|gain| format!(", gaining {gain}")));
+        format!("{sentence}, leaving {left}{}", if self.again { ", and move again" } else { "" })
     }
 }
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(taking) = &self.taking {
-            return taking.fmt(f);
+        match (&self.taking, &self.text, &self.state) {
+            (_, Some(text), Some(state)) => f.write_str(&self.sentence(text, &format!("{state:#}"))),
+            (taking, ..) => taking.iter().try_for_each(|taking| taking.fmt(f)),
         }
-        self.text.iter().try_for_each(|text| f.write_str(text))?;
-        self.heap.iter().try_for_each(|heap| write!(f, " on heap {heap}"))?;
-        self.game.iter().try_for_each(|game| write!(f, " of game {game}"))?;
-        self.gain.iter().try_for_each(|gain| write!(f, ", gaining {gain}"))?;
-        self.state.iter().try_for_each(|state| write!(f, ", leaving {state:#}"))
     }
 }
 
@@ -108,7 +129,7 @@ impl Position {
         let mut found = None;
         self.each_different_choice(budget, &mut |place, choice, meter| {
             meter.spend(self.bytes() / 4)?;
-            if choice.gain() == gain && self.after(&choice) == after {
+            if choice.gain() == gain && choice.moves_again() == chosen.again && self.after(&choice) == after {
                 found = Some(place);
             }
             Ok(found.is_none())
@@ -126,7 +147,7 @@ impl Position {
     /// Reads a legal move. An error says what is wrong.
     ///
     /// On heaps that is `2`, `2 from 1` or any words that a [`Move`] displays as. A move of a program is its number
-    /// among the [`moves`](Self::moves), or its `text`.
+    /// among the [`moves`](Self::moves), or its `text` or `words`.
     pub fn parse_move(&self, text: &str, budget: &Budget) -> Result<Move> {
         if let Some(heaps) = self.as_heaps() {
             return self.move_leaving(&heaps.read_changes(text, budget)?, budget);
@@ -137,7 +158,7 @@ impl Position {
             _ => {
                 let typed = Some(squeezed(text));
                 let mut moves = self.moves(MOST_NUMBERED, budget)?.into_iter();
-                moves.find(|chosen| chosen.text.as_deref().map(squeezed) == typed)
+                moves.find(|chosen| [&chosen.text, &chosen.words].iter().any(|it| it.as_deref().map(squeezed) == typed))
             }
         };
         found.ok_or_else(|| Error::input("there is no such move").with_help("type the number of a move"))
@@ -179,6 +200,8 @@ impl Position {
         let mut chosen = Move {
             taking: None,
             text: None,
+            words: None,
+            again: choice.moves_again(),
             gain: self.has_gain().then(|| Integer(choice.gain())),
             game: None,
             heap: None,
@@ -199,6 +222,8 @@ impl Position {
             }
             (Part::Program(instance, rows), Action::Play { row, left, operands, .. }) => {
                 chosen.heap = instance.program().is_heap.then_some(row + 1);
+                let scope = instance.scope(&rows[*row].0, self.turn.is_second_player);
+                chosen.words = words::of(instance, &scope, operands.as_ref(), left, meter)?;
                 match operands {
                     Some(operands) => assignments::as_written(instance, operands),
                     None => assignments::differences(instance, &rows[*row].0, left),

@@ -1,5 +1,6 @@
 //! Game programs, in which the user writes the state and the moves.
 
+mod alternate;
 pub mod display;
 
 pub mod parse;
@@ -10,7 +11,7 @@ pub mod tighten;
 use dashu_int::IBig;
 use lastone_base::error::Result;
 
-use crate::expr::{Clause, Expr, Name, Role};
+use crate::expr::{Clause, Expr, Name, Op, Role, Sort};
 
 /// A checked program. It displays as text that parses back to it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,6 +26,10 @@ pub struct Program {
     pub is_heap: bool,
     /// Tested in order on every position, before its moves.
     pub endings: Vec<Ending>,
+    /// The endings of a game of scores, which has no others. They are tested in order too.
+    pub scores: Vec<Score>,
+    /// What a start must keep to. Moves may lead anywhere.
+    pub requirements: Vec<Expr>,
     pub moves: Vec<MoveRule>,
     pub misere: bool,
 }
@@ -34,6 +39,25 @@ pub struct Variable {
     pub name: Name,
     /// It may read the `given`s, earlier variables, and those without a start value.
     pub start: Option<Expr>,
+    /// Whether its numbers may be negative.
+    pub is_signed: bool,
+}
+
+/// `score lead if condition`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Score {
+    /// What the first player's lead rises by, whoever is to move.
+    pub lead: Expr,
+    pub condition: Expr,
+}
+
+impl Score {
+    /// What the lead of the player to move rises by.
+    pub fn for_the_mover(&self) -> Expr {
+        let player = Expr::Name(Name::new("player", Role::Player, Sort::Number));
+        let is_first = Expr::binary(Op::Equal, player, Expr::number(1));
+        Expr::If(Box::new(is_first), Box::new(self.lead.clone()), Box::new(Expr::Negate(Box::new(self.lead.clone()))))
+    }
 }
 
 /// How a position ends for the player to move.
@@ -53,12 +77,14 @@ pub struct Ending {
 /// One `move` statement.
 ///
 /// For each way through the clauses, the assignments are made in order, and every index and right side reads the old
-/// state. If a number of the new state is then negative, or something was taken from a list that lacks it, there is no
+/// state. If a number of the new state is then negative and not `signed`, or something was taken from a list that lacks it, there is no
 /// move. Otherwise bags are sorted, and the gain is worked out, also on the old state.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MoveRule {
     pub assignments: Vec<Assignment>,
     pub gain: Option<Expr>,
+    /// Whether the same player moves next.
+    pub again: bool,
     pub clauses: Vec<Clause>,
 }
 
@@ -104,8 +130,26 @@ impl Operation {
 }
 
 impl Program {
+    /// Whether it is a game of scores, by `gain` or by `score`.
     pub fn has_gain(&self) -> bool {
-        self.moves.iter().any(|rule| rule.gain.is_some())
+        !self.scores.is_empty() || self.moves.iter().any(|rule| rule.gain.is_some())
+    }
+
+    pub fn moves_again(&self) -> bool {
+        self.moves.iter().any(|rule| rule.again)
+    }
+
+    /// Whether it has none of `again`, `score` and `signed`. Only the search knows those, and all else must decline.
+    pub fn is_plain(&self) -> bool {
+        !self.moves_again() && self.scores.is_empty() && !self.variables.iter().any(|variable| variable.is_signed)
+    }
+
+    /// Whether a `given` is, or was, a list of lists.
+    pub fn has_lists_of_lists(&self) -> bool {
+        let starts = self.variables.iter().filter_map(|variable| variable.start.as_ref());
+        let is_a_row = |part: &Expr| matches!(part, Expr::Call(crate::expr::Function::Row, _));
+        self.givens.iter().any(|given| given.sort == Sort::Lists)
+            || self.exprs_of_play().chain(starts).any(|expr| expr.any(&is_a_row))
     }
 
     pub fn splits(&self) -> bool {
@@ -113,7 +157,7 @@ impl Program {
     }
 
     pub fn uses_player(&self) -> bool {
-        self.exprs_of_play().any(|expr| expr.names(&|name| name.role == Role::Player))
+        !self.scores.is_empty() || self.exprs_of_play().any(|expr| expr.names(&|name| name.role == Role::Player))
     }
 
     /// Whether more than the start values read the `given`.
@@ -123,7 +167,12 @@ impl Program {
 
     /// The expressions of the endings and the moves.
     fn exprs_of_play(&self) -> impl Iterator<Item = &Expr> {
-        self.endings.iter().map(|ending| &ending.condition).chain(self.moves.iter().flat_map(MoveRule::exprs))
+        let scores = self.scores.iter().flat_map(|score| [&score.lead, &score.condition]);
+        self.endings
+            .iter()
+            .map(|ending| &ending.condition)
+            .chain(scores)
+            .chain(self.moves.iter().flat_map(MoveRule::exprs))
     }
 
     /// The `given` or variable with this role.
@@ -158,6 +207,10 @@ impl Program {
         }
         for ending in &mut program.endings {
             ending.condition = change(&ending.condition)?;
+        }
+        let scores = program.scores.iter_mut().flat_map(|score| [&mut score.lead, &mut score.condition]);
+        for expr in scores.chain(&mut program.requirements) {
+            *expr = change(expr)?;
         }
         for rule in &mut program.moves {
             let assigned = rule.assignments.iter_mut().flat_map(|to| to.index.iter_mut().chain([&mut to.value]));

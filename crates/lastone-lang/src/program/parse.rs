@@ -1,17 +1,6 @@
 //! Reads a program.
 //!
-//! ```text
-//! program   = statement ((newline | ";") statement)*
-//! statement = "given" var ("," var)*
-//!           | ("state" | "heap") var ["=" expr] ("," var ["=" expr])*
-//!           | "move" change ("," change)* ["gain" expr] ("for" name "in" expr | "if" expr)*
-//!           | ("win" | "lose" | "tie") "if" expr
-//!           | "let" name ["(" names ")"] "=" expr
-//!           | "misere"
-//! var       = name | name "[]" | name "{}"
-//! change    = name ["[" expr "]"] ("=" | "+=" | "-=") expr
-//! ```
-//!
+//! Its grammar is in `docs/programs.md`, and that of its problem in `docs/problems.md`.
 //! A statement may run over several lines, and may use names that are declared after it.
 
 use std::ops::Range;
@@ -22,29 +11,44 @@ use lastone_base::input::typography;
 use lastone_base::limits;
 use lastone_base::phrase::nearest;
 
-use super::{Assignment, Ending, MoveRule, Operation, Program, Variable, Verdict};
+use super::{Assignment, Ending, MoveRule, Operation, Program, Score, Variable, Verdict};
 use crate::expr::check::{Checker, Definition};
 use crate::expr::cursor::Cursor;
 use crate::expr::syntax::{self, ClauseSyntax, Declared, Syntax};
 use crate::expr::{Expr, Name, Role, Sort};
+use crate::problem::parse::{DraftText, Drafts, Source, checked_text, masked};
+use crate::problem::{self, Alphabet, Cast, Problem, Text};
 
-const STATEMENTS: [&str; 9] = ["given", "state", "heap", "move", "win", "lose", "tie", "let", "misere"];
+const STATEMENTS: [&str; 10] = ["given", "state", "heap", "move", "win", "lose", "tie", "score", "let", "misere"];
 
 /// The statements as they were written.
 #[derive(Default)]
 struct Statements<'a> {
-    /// With the keyword that declares it, and its start value.
-    declarations: Vec<(&'a str, Declared<'a>, Sort, Option<Syntax<'a>>)>,
+    declarations: Vec<Declaration<'a>>,
     definitions: Vec<Definition<'a>>,
     endings: Vec<(Verdict, Syntax<'a>)>,
+    /// Each lead and its condition.
+    scores: Vec<[Syntax<'a>; 2]>,
     moves: Vec<DraftMove<'a>>,
     misere: Option<Range<usize>>,
+    problem: Drafts<'a>,
+}
+
+struct Declaration<'a> {
+    keyword: &'a str,
+    name: Declared<'a>,
+    sort: Sort,
+    is_signed: bool,
+    alphabet: Option<Alphabet>,
+    start: Option<Syntax<'a>>,
 }
 
 struct DraftMove<'a> {
     assignments: Vec<DraftAssignment<'a>>,
     gain: Option<Syntax<'a>>,
+    again: bool,
     clauses: Vec<ClauseSyntax<'a>>,
+    words: Option<DraftText<'a>>,
 }
 
 struct DraftAssignment<'a> {
@@ -58,7 +62,8 @@ pub const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// Whether `text` is meant as a program, and not as one-line rules: some statement of it is a program's alone.
 pub fn is_program(text: &str) -> bool {
-    let statements = text.split(LINE_ENDS).flat_map(|line| line.split('#').next().unwrap_or_default().split(';'));
+    let code = masked(text);
+    let statements = code.split([';', LINE_ENDS[0], LINE_ENDS[1]]);
     let is_gap = |c: char| c.is_whitespace() || c == '\u{feff}';
     statements
         .filter_map(|statement| statement.trim_start_matches(is_gap).split_once(is_gap))
@@ -69,55 +74,47 @@ pub fn is_program(text: &str) -> bool {
         })
 }
 
-/// The text with spaces in the place of its comments, so that spans stay as they are.
-pub fn without_comments(text: &str) -> String {
-    let blank = |line: &str| {
-        let (code, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
-        let body = comment.trim_end_matches(LINE_ENDS);
-        format!("{code}{}{}", " ".repeat(body.len()), &comment[body.len()..])
-    };
-    text.split_inclusive(LINE_ENDS).map(blank).collect()
-}
-
 pub fn program(text: &str, budget: &Budget) -> Result<Program> {
-    program_and_warnings(text, budget).map(|(program, _)| program)
+    read(text, budget).map(|(program, ..)| program)
 }
 
-pub fn program_and_warnings(text: &str, budget: &Budget) -> Result<(Program, Vec<String>)> {
+/// The program, its problem, and sentences about likely slips.
+pub fn read(text: &str, budget: &Budget) -> Result<(Program, Problem, Vec<String>)> {
     if text.len() > limits::RULES_BYTES {
         return Err(Error::limit(format!("the program is longer than the limit of {} bytes", limits::RULES_BYTES)));
     }
-    let code = without_comments(text);
+    let code = masked(text);
     let folded = typography::fold(&code);
     let mut cursor = Cursor::new(folded.as_str(), budget);
     cursor.is_program = true;
-    draft(&mut cursor).and_then(|draft| Ok((checked(&draft, budget)?, cursor.warnings))).map_err(|error| {
-        match error.span() {
-            Some(span) => error.at(folded.source_span(span)),
-            None => error,
-        }
+    let read = draft(&mut cursor, &Source { text, folded: &folded }).and_then(|draft| checked(&draft, budget));
+    read.map(|(program, problem)| (program, problem, cursor.warnings)).map_err(|error| match error.span() {
+        Some(span) => error.at(folded.source_span(span)),
+        None => error,
     })
 }
 
-fn draft<'a>(cursor: &mut Cursor<'a>) -> Result<Statements<'a>> {
+fn draft<'a>(cursor: &mut Cursor<'a>, source: &Source) -> Result<Statements<'a>> {
     let mut draft = Statements::default();
     while !cursor.rest().is_empty() {
         if cursor.eat(";") {
             continue;
         }
-        statement(cursor, &mut draft)?;
+        statement(cursor, source, &mut draft)?;
         if !cursor.rest().is_empty() && !cursor.is_on_a_new_line() && !cursor.is_at(";") {
             let help = match cursor.name() {
                 "where" => "in a program a condition starts with `if`",
-                "gain" => "`gain` comes before `for` and `if`",
+                "gain" | "again" | "for" | "if" => {
+                    "a move has its changes, `gain`, `again`, each `for` and `if`, and then `as`"
+                }
                 "to" => "write a range as `1..3`",
                 _ => "start each statement on a new line, or after `;`",
             };
             return Err(cursor.expected("the end of the statement").with_help(help));
         }
-        if draft.declarations.len() + draft.definitions.len() + draft.endings.len() + draft.moves.len()
-            > limits::STATEMENTS
-        {
+        let endings = draft.endings.len() + draft.scores.len();
+        let names = draft.declarations.len() + draft.definitions.len();
+        if names + endings + draft.moves.len() + draft.problem.count() > limits::STATEMENTS {
             return Err(Error::limit(format!(
                 "the program has more than the limit of {} statements and names",
                 limits::STATEMENTS
@@ -127,13 +124,16 @@ fn draft<'a>(cursor: &mut Cursor<'a>) -> Result<Statements<'a>> {
     Ok(draft)
 }
 
-fn statement<'a>(cursor: &mut Cursor<'a>, draft: &mut Statements<'a>) -> Result<()> {
+fn statement<'a>(cursor: &mut Cursor<'a>, source: &Source, draft: &mut Statements<'a>) -> Result<()> {
     let (start, word) = (cursor.at(), cursor.name());
-    if !STATEMENTS.contains(&word) && word != "misère" {
-        let help = match nearest(&word.to_lowercase(), STATEMENTS.into_iter()) {
+    if problem::parse::STATEMENTS.contains(&word) {
+        return draft.problem.read(cursor, source);
+    } else if !STATEMENTS.contains(&word) && word != "misère" {
+        let all = [&STATEMENTS[..], &problem::parse::STATEMENTS].concat();
+        let help = match nearest(&word.to_lowercase(), all.iter().copied()) {
             Some((near, likeness)) if likeness >= 0.6 => format!("did you mean `{near}`?"),
             _ if word == "take" => "in a program, write `move n -= k for k in 1..3`".to_owned(),
-            _ => format!("a statement starts with one of: {}", STATEMENTS.join(", ")),
+            _ => format!("a statement starts with one of: {}", all.join(", ")),
         };
         cursor.go_back(start);
         return Err(cursor.expected("a statement").with_help(help));
@@ -141,9 +141,12 @@ fn statement<'a>(cursor: &mut Cursor<'a>, draft: &mut Statements<'a>) -> Result<
     cursor.advance(word.len());
     match word {
         "given" | "state" | "heap" => {
-            for (name, sort, value) in separated(cursor, |cursor| declaration(cursor, word != "given"))? {
-                draft.declarations.push((word, name, sort, value));
-            }
+            draft.declarations.extend(separated(cursor, |cursor| declaration(cursor, source, word))?);
+        }
+        "score" => {
+            let lead = syntax::expression(cursor)?;
+            cursor.expect("if").map_err(|error| error.with_help("write `score a[0] if len(a) == 1`"))?;
+            draft.scores.push([lead, syntax::expression(cursor)?]);
         }
         "move" => {
             let assignments = separated(cursor, assignment)?;
@@ -151,7 +154,10 @@ fn statement<'a>(cursor: &mut Cursor<'a>, draft: &mut Statements<'a>) -> Result<
             if let Some(gain) = &gain {
                 cursor.require_one_value(gain, false)?;
             }
-            draft.moves.push(DraftMove { assignments, gain, clauses: syntax::clauses(cursor)? });
+            let again = cursor.eat("again");
+            let clauses = syntax::clauses(cursor)?;
+            let words = cursor.eat("as").then(|| problem::parse::text(cursor, source)).transpose()?;
+            draft.moves.push(DraftMove { assignments, gain, again, clauses, words });
         }
         "let" => {
             let (name, mut parameters) = (syntax::declared(cursor)?, Vec::new());
@@ -185,21 +191,46 @@ pub fn separated<'a, T>(cursor: &mut Cursor<'a>, read: impl Fn(&mut Cursor<'a>) 
     Ok(all)
 }
 
-pub fn declaration<'a>(cursor: &mut Cursor<'a>, may_start: bool) -> Result<(Declared<'a>, Sort, Option<Syntax<'a>>)> {
-    let name = syntax::declared(cursor)?;
-    let mut sort = Sort::Number;
-    if let Some((_, close, found)) =
-        [("[", "]", Sort::List), ("{", "}", Sort::Bag)].into_iter().find(|(open, ..)| cursor.eat(open))
-    {
-        cursor.expect(close).map_err(|error| error.with_help("a list has the length of its value: write `a[]`"))?;
-        sort = found;
+fn declaration<'a>(cursor: &mut Cursor<'a>, source: &Source, keyword: &'a str) -> Result<Declaration<'a>> {
+    let mut name = syntax::declared(cursor)?;
+    let is_signed = name.text == "signed" && !cursor.is_on_a_new_line() && !cursor.name().is_empty();
+    if is_signed {
+        name = syntax::declared(cursor)?;
     }
-    if !may_start && cursor.is_at("=") {
-        let error = Error::rules("a `given` gets its value with the position").at(cursor.at()..cursor.at() + 1);
-        return Err(error.with_help(format!("for a constant, a program has `let {} = …`", excerpt(name.text))));
+    let sort = sort(cursor)?;
+    let is_of_runs = keyword == "heap" && sort == Sort::Number;
+    let alphabet = cursor.eat("of").then(|| problem::parse::alphabet(cursor, source, is_of_runs)).transpose()?;
+    if alphabet.is_some() && sort == Sort::Number && !is_of_runs {
+        return refusal("a string is a list", &name.span, format!("declare it as `{}[]`", excerpt(name.text)));
+    } else if keyword == "given" {
+        require_no_value(cursor, &name)?;
+    } else if sort == Sort::Lists {
+        return refusal("only a `given` is a list of lists", &name.span, "keep what moves change in one list");
     }
     let start = cursor.eat("=").then(|| syntax::item(cursor)).transpose()?;
-    Ok((name, sort, start))
+    Ok(Declaration { keyword, name, sort, is_signed, alphabet, start })
+}
+
+/// Reads the brackets after a declared name.
+pub(crate) fn sort(cursor: &mut Cursor) -> Result<Sort> {
+    let mut sort = Sort::Number;
+    for (before, open, close, after) in
+        [(Sort::Number, "{", "}", Sort::Bag), (Sort::Number, "[", "]", Sort::List), (Sort::List, "[", "]", Sort::Lists)]
+    {
+        if sort == before && cursor.eat(open) {
+            cursor.expect(close).map_err(|error| error.with_help("a list has the length of its value: write `a[]`"))?;
+            sort = after;
+        }
+    }
+    Ok(sort)
+}
+
+pub(crate) fn require_no_value(cursor: &Cursor, given: &Declared) -> Result<()> {
+    if cursor.is_at("=") {
+        let error = Error::rules("a `given` gets its value with the position").at(cursor.at()..cursor.at() + 1);
+        return Err(error.with_help(format!("for a constant, a program has `let {} = …`", excerpt(given.text))));
+    }
+    Ok(())
 }
 
 fn assignment<'a>(cursor: &mut Cursor<'a>) -> Result<DraftAssignment<'a>> {
@@ -218,11 +249,11 @@ fn refusal<T>(cause: impl Into<String>, span: &Range<usize>, help: impl Into<Str
     Err(Error::rules(cause).at(span.clone()).with_help(help))
 }
 
-fn checked<'a>(draft: &'a Statements<'a>, budget: &'a Budget) -> Result<Program> {
+fn checked<'a>(draft: &'a Statements<'a>, budget: &'a Budget) -> Result<(Program, Problem)> {
     let mut program = declared_in(draft)?;
     let names = draft.declarations.iter().zip(&program.declared);
     let mut globals: Vec<_> =
-        names.map(|((_, name, ..), role)| (name.text, Expr::Name(program.name_of(*role).clone()))).collect();
+        names.map(|(Declaration { name, .. }, role)| (name.text, Expr::Name(program.name_of(*role).clone()))).collect();
     globals.push(("player", Expr::Name(Name::new("player", Role::Player, Sort::Number))));
     let checker = &mut Checker::new(globals, budget);
     checker.definitions = draft.definitions.iter().map(|definition| (definition.name.text, definition)).collect();
@@ -230,8 +261,7 @@ fn checked<'a>(draft: &'a Statements<'a>, budget: &'a Budget) -> Result<Program>
     for definition in draft.definitions.iter().filter(|definition| definition.parameters.is_empty()) {
         checker.check(&definition.body)?;
     }
-    let starts: Vec<_> =
-        draft.declarations.iter().filter(|(word, ..)| *word != "given").map(|(.., start)| start).collect();
+    let starts: Vec<_> = draft.declarations.iter().filter(|it| it.keyword != "given").map(|it| &it.start).collect();
     for (index, start) in starts.iter().enumerate().filter_map(|(index, start)| Some((index, start.as_ref()?))) {
         let value =
             if program.variables[index].name.is_list() { checker.list(start)? } else { checker.number(start)? };
@@ -248,22 +278,26 @@ fn checked<'a>(draft: &'a Statements<'a>, budget: &'a Budget) -> Result<Program>
     for (verdict, condition) in &draft.endings {
         program.endings.push(Ending { verdict: *verdict, condition: checker.number(condition)? });
     }
+    for [lead, condition] in &draft.scores {
+        program.scores.push(Score { lead: checker.number(lead)?, condition: checker.number(condition)? });
+    }
+    let mut words = Vec::new();
     for draft in &draft.moves {
-        let rule = move_rule(draft, &program, checker)?;
+        let (rule, text) = move_rule(draft, &program, checker)?;
         program.moves.push(rule);
+        words.push(text);
     }
     check_the_mix(draft, &program)?;
-    Ok(program)
+    let alphabets = draft.declarations.iter().filter_map(|it| Some((it.name.text.into(), it.alphabet.clone()?)));
+    let mut problem = Problem { words, alphabets: alphabets.collect(), ..Problem::of(Cast::of_program(&program)) };
+    program.requirements = draft.problem.check(&mut problem, &draft.definitions, budget)?;
+    Ok((program, problem))
 }
 
 /// The program with its names, and nothing else yet.
 fn declared_in(draft: &Statements) -> Result<Program> {
-    let names: Vec<&Declared> = draft
-        .declarations
-        .iter()
-        .map(|(_, name, ..)| name)
-        .chain(draft.definitions.iter().map(|to| &to.name))
-        .collect();
+    let names: Vec<&Declared> =
+        draft.declarations.iter().map(|it| &it.name).chain(draft.definitions.iter().map(|to| &to.name)).collect();
     for (index, name) in names.iter().enumerate() {
         if name.text == "player" {
             return refusal("`player` is built in", &name.span, "it is 1 or 2, and changes with every move by itself");
@@ -271,9 +305,9 @@ fn declared_in(draft: &Statements) -> Result<Program> {
             return refusal(format!("`{}` is declared twice", excerpt(name.text)), &name.span, "rename one of the two");
         }
     }
-    let is_heap = draft.declarations.iter().any(|(word, ..)| *word == "heap");
+    let is_heap = draft.declarations.iter().any(|it| it.keyword == "heap");
     let mut program = Program { is_heap, misere: draft.misere.is_some(), ..Program::default() };
-    for (word, name, sort, _) in &draft.declarations {
+    for Declaration { keyword: word, name, sort, is_signed, alphabet, .. } in &draft.declarations {
         let role =
             if *word == "given" { Role::Given(program.givens.len()) } else { Role::State(program.variables.len()) };
         program.declared.push(role);
@@ -290,7 +324,16 @@ fn declared_in(draft: &Statements) -> Result<Program> {
                 let help = "`heap n` describes one heap, and a position gives any number of them";
                 return refusal("the first variable of a heap is its size, not a list", &name.span, help);
             }
-            _ => program.variables.push(Variable { name: Name::new(name.text, role, *sort), start: None }),
+            "heap" if *is_signed && program.variables.is_empty() => {
+                return refusal("the size of a heap is never negative", &name.span, "use `state signed` for that");
+            }
+            "heap" if alphabet.is_some() && *sort == Sort::Number && !program.variables.is_empty() => {
+                return refusal("a string gives only the sizes of heaps", &name.span, "write `heap n of \"-+\"`");
+            }
+            _ => {
+                let name = Name::new(name.text, role, *sort);
+                program.variables.push(Variable { name, start: None, is_signed: *is_signed });
+            }
         }
     }
     if program.variables.is_empty() {
@@ -301,13 +344,18 @@ fn declared_in(draft: &Statements) -> Result<Program> {
     Ok(program)
 }
 
-fn move_rule<'a>(draft: &DraftMove<'a>, program: &Program, checker: &mut Checker<'a>) -> Result<MoveRule> {
-    let (clauses, (assignments, gain)) = checker.within(&draft.clauses, |checker| {
+fn move_rule<'a>(
+    draft: &DraftMove<'a>,
+    program: &Program,
+    checker: &mut Checker<'a>,
+) -> Result<(MoveRule, Option<Text>)> {
+    let (clauses, (assignments, gain, words)) = checker.within(&draft.clauses, |checker| {
         let assignments = draft.assignments.iter().map(|draft| checked_assignment(draft, program, checker));
         let assignments = assignments.collect::<Result<Vec<_>>>()?;
-        Ok((assignments, draft.gain.as_ref().map(|gain| checker.number(gain)).transpose()?))
+        let gain = draft.gain.as_ref().map(|gain| checker.number(gain)).transpose()?;
+        Ok((assignments, gain, draft.words.as_ref().map(|words| checked_text(words, checker)).transpose()?))
     })?;
-    let rule = MoveRule { assignments, gain, clauses };
+    let rule = MoveRule { assignments, gain, again: draft.again, clauses };
     let mut of_the_first = rule.assignments.iter().zip(&draft.assignments).filter(|(to, _)| to.variable == 0);
     if let Some((_, again)) = of_the_first.nth(1).filter(|_| program.split_of(&rule).is_some()) {
         return refusal(
@@ -316,7 +364,7 @@ fn move_rule<'a>(draft: &DraftMove<'a>, program: &Program, checker: &mut Checker
             "list every part: `n = [a, b]`",
         );
     }
-    Ok(rule)
+    Ok((rule, words))
 }
 
 fn checked_assignment<'a>(
@@ -364,12 +412,16 @@ fn checked_assignment<'a>(
 
 /// Refuses what has no meaning together.
 fn check_the_mix(draft: &Statements, program: &Program) -> Result<()> {
-    let gain = draft.moves.iter().find_map(|rule| Some(&rule.gain.as_ref()?.span));
+    let score = draft.scores.first().map(|[lead, _]| &lead.span);
+    let gain = draft.moves.iter().find_map(|rule| Some(&rule.gain.as_ref()?.span)).or(score);
     let ending = draft.endings.first().map(|(_, condition)| &condition.span);
     if program.is_heap {
         let help = "independent heaps add only when the last move decides; use `state a[]` for all heaps together";
         if let Some(span) = gain.or(ending) {
             return refusal("a `heap` program has no endings and no `gain`", span, help);
+        }
+        if let Some(rule) = draft.moves.iter().find(|rule| rule.again) {
+            return refusal("a move of a `heap` program cannot have `again`", &rule.assignments[0].target.span, help);
         }
         let is_player = |name: &Name| name.role == Role::Player;
         let mut rules = program.moves.iter().zip(&draft.moves);
@@ -378,6 +430,9 @@ fn check_the_mix(draft: &Statements, program: &Program) -> Result<()> {
         }
     }
     match ending.or(draft.misere.as_ref()) {
+        Some(span) if score.is_some() => {
+            refusal("`score` does not mix with other endings or `misere`", span, "write a win as `score 1 if …`")
+        }
         Some(span) if gain.is_some() => {
             let help = "with `gain` the larger score wins, and play ends when no move is left";
             refusal("`gain` does not mix with endings or `misere`", span, help)

@@ -24,6 +24,8 @@ pub struct Play {
     /// The sizes that a split leaves, each with its number of copies.
     pub parts: Option<Vec<(IBig, UBig)>>,
     pub gain: IBig,
+    /// The values of its `for`s, the innermost first.
+    pub locals: Vec<Datum>,
     /// Covers its lists, and the rows that are made of it.
     lease: Lease,
 }
@@ -88,7 +90,7 @@ impl Program {
             placed.map(|(variable, input)| held_as(&variable.name, input.clone().unwrap_or(Datum::Number(IBig::ZERO))));
         let mut scope = Scope::of(givens.to_vec(), placed.collect());
         let mut lease = meter.budget().lease();
-        for (index, Variable { name, start }) in self.variables.iter().enumerate() {
+        for (index, Variable { name, start, is_signed }) in self.variables.iter().enumerate() {
             if let (Some(start), None) = (start, &inputs[index]) {
                 let value = scope.context().value(start, &mut lease, meter);
                 let value = value.map_err(|error| located(error, || format!("the start value of `{}`", name.text)))?;
@@ -98,9 +100,9 @@ impl Program {
                 }
                 scope.state[index] = held_as(name, value);
             }
-            if has_a_negative(&scope.state[index]) {
+            if !is_signed && has_a_negative(&scope.state[index]) {
                 let error = Error::input(format!("the state starts with {}", assigned([(name, &scope.state[index])])));
-                return Err(error.with_help("no number of the state is negative; a `given` may be"));
+                return Err(error.with_help("a number of the state is negative only if it is declared `signed`"));
             }
         }
         Ok(scope.state)
@@ -122,12 +124,13 @@ impl Program {
         };
         program.declared = self.declared.iter().filter_map(moved).collect();
         program.givens = givens;
+        program.requirements.retain(is_open);
         Ok(program)
     }
 
     /// The program without the start values that `is_opened` picks, and without the `given`s that nothing then reads.
     pub fn opened(&self, is_opened: &dyn Fn(&Expr) -> bool, meter: &mut Meter) -> Result<Self> {
-        let mut program = self.clone();
+        let mut program = Self { requirements: Vec::new(), ..self.clone() };
         for variable in &mut program.variables {
             variable.start.take_if(|start| is_opened(start));
         }
@@ -146,8 +149,23 @@ impl Program {
         self.opened(&|start| start.constant().is_none_or(|value| *value >= SMALL.into()), meter)
     }
 
-    /// The first ending that holds.
+    /// What the first `score` that holds is worth to the player to move.
+    pub fn final_score(&self, scope: &Scope, meter: &mut Meter) -> Result<Option<IBig>> {
+        for score in &self.scores {
+            let statement = || format!("score {} if {}", score.lead, score.condition);
+            let placed = |error| self.at_state(error, statement, scope.context());
+            if score.condition.holds(scope, meter).map_err(placed)? {
+                return score.for_the_mover().evaluate(scope, meter).map(Some).map_err(placed);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The first ending that holds. That of a `score` is the sign of its worth.
     pub fn ending(&self, scope: &Scope, meter: &mut Meter) -> Result<Option<Verdict>> {
+        if let Some(lead) = self.final_score(scope, meter)? {
+            return Ok(Some(Verdict::of_lead(&lead)));
+        }
         for ending in &self.endings {
             let statement = || format!("{} if {}", Verdict::NAMED[ending.verdict as usize].0, ending.condition);
             if ending.condition.holds(scope, meter).map_err(|error| self.at_state(error, statement, scope.context()))? {
@@ -189,6 +207,7 @@ impl Program {
             after: context.scope.state.clone(),
             parts: None,
             gain: IBig::ZERO,
+            locals: context.each_local().map(|local| local.value.clone()).collect(),
             lease: meter.budget().lease(),
         };
         let mut is_legal = true;
@@ -210,7 +229,7 @@ impl Program {
             play.operands.push((index, value));
         }
         for variable in rule.assignments.iter().map(|assignment| assignment.variable) {
-            is_legal &= !has_a_negative(&play.after[variable]);
+            is_legal &= self.variables[variable].is_signed || !has_a_negative(&play.after[variable]);
             play.after[variable] = held_as(&self.variables[variable].name, play.after[variable].clone());
         }
         if let Some(gain) = rule.gain.as_ref().filter(|_| is_legal) {
@@ -302,6 +321,11 @@ fn parts(list: &Expr, context: Context, lease: &mut Lease, meter: &mut Meter) ->
             sizes.iter().map(|size| (size.clone(), UBig::ONE)).collect()
         }
     })
+}
+
+/// Whether a requirement still asks for something, once `given`s have been put in.
+pub(crate) fn is_open(requirement: &Expr) -> bool {
+    requirement.constant().is_none_or(IBig::is_zero)
 }
 
 /// The `given`s that `values` leave open, and what stands for each of the old ones.

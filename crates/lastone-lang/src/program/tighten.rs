@@ -26,7 +26,8 @@ impl Program {
             let is_alone = rule.assignments.iter().filter(|other| other.variable == *variable).count() == 1;
             // A short range is quicker to run through than to cut.
             let is_short = last.constant().is_some_and(|last| *last <= 8.into());
-            if is_alone && !is_short && !there.is_list() && *value == Expr::Name(name.clone()) && *last != there {
+            let may_run_out = !there.is_list() && !self.variables[*variable].is_signed;
+            if is_alone && !is_short && may_run_out && *value == Expr::Name(name.clone()) && *last != there {
                 *last = Expr::binary(Op::Min, last.clone(), there);
             }
         }

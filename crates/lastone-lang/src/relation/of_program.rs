@@ -22,7 +22,7 @@ impl Relation {
     pub fn of_program(program: &Program) -> Option<Self> {
         let mut names = program.givens.iter().chain(program.variables.iter().map(|variable| &variable.name));
         let size = names.clone().count() + usize::from(program.uses_player());
-        if size > MOST_NUMBERS || names.any(Name::is_list) || program.has_gain() {
+        if size > MOST_NUMBERS || names.any(Name::is_list) || program.has_gain() || !program.is_plain() {
             return None;
         }
         let mut relation = Self::with_givens(&program.givens);

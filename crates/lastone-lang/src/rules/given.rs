@@ -9,7 +9,8 @@ use super::ranges::Ranges;
 use super::vectors::Vector;
 use super::{Coupling, Moves, Rules, normalise};
 use crate::expr::{Datum, Expr, Function, Scope};
-use crate::program::play::{bind, substitute};
+use crate::problem::Cast;
+use crate::program::play::{bind, is_open, substitute};
 
 impl Rules {
     /// The normal form of the rules with these values, one for each `given` or `None`.
@@ -20,7 +21,14 @@ impl Rules {
         let mut clause = |moves: &Option<Moves>| {
             moves.as_ref().map(&mut bound).transpose().map(|moves| moves.filter(|moves| *moves != main))
         };
-        Ok(Self { givens, opening: clause(&self.opening)?, second: clause(&self.second)?, main, misere: self.misere })
+        let (opening, second) = (clause(&self.opening)?, clause(&self.second)?);
+        let mut rules = Self { givens, opening, second, main, misere: self.misere, requirements: Vec::new() };
+        let cast = Cast::of_rules(&rules);
+        for requirement in &self.requirements {
+            rules.requirements.push(cast.respelled(&substitute(requirement, &replacements, meter)?)?);
+        }
+        rules.requirements.retain(is_open);
+        Ok(rules)
     }
 }
 

@@ -21,7 +21,7 @@ pub use game::{HeapGame, HeapKind};
 use lastone_kernels::code::{Code, Digit};
 use vectors::Vector;
 
-use crate::expr::{Name, Var};
+use crate::expr::{Expr, Name, Var};
 use crate::program::display::declaration;
 
 /// A game's rules in normal form: different ways to write the same moves give equal values.
@@ -33,6 +33,8 @@ pub struct Rules {
     pub opening: Option<Moves>,
     pub second: Option<Moves>,
     pub misere: bool,
+    /// What a start must keep to, in the names that a [problem](crate::problem::Cast) has for the heaps.
+    pub requirements: Vec<Expr>,
 }
 
 /// What a player may do on one turn.
@@ -211,6 +213,7 @@ impl fmt::Display for Rules {
         write!(f, "{}", self.main)?;
         self.opening.iter().try_for_each(|moves| write!(f, "; first move {moves}"))?;
         self.second.iter().try_for_each(|moves| write!(f, "; second player {moves}"))?;
+        self.requirements.iter().try_for_each(|requirement| write!(f, "; require {requirement}"))?;
         f.write_str(if self.misere { "; misere" } else { "" })
     }
 }

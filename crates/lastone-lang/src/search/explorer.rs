@@ -1,5 +1,6 @@
 //! Searches the states of one program with its `given`s, and keeps what it finds.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use dashu_int::IBig;
@@ -14,7 +15,7 @@ use crate::search::{Arena, Descent, Grundy, Halt, Leads, Lengths, LongLeads, Nod
 
 /// It runs on machine words while they suffice, and on numbers of any size after that.
 pub struct Explorer {
-    /// The program, [tightened](Program::tightened).
+    /// The program, [tightened](Program::tightened) and [alternating](Program::alternating).
     pub program: Arc<Program>,
     givens: Vec<Datum>,
     /// Whose turn it is in the states that are asked about.
@@ -64,7 +65,7 @@ impl Explorer {
     /// `givens` has a value for each `given`, with bags sorted. So has a state for each variable.
     pub fn new(program: &Program, givens: Vec<Datum>, budget: &Budget) -> Result<Self> {
         budget.check()?;
-        let program = Arc::new(program.tightened());
+        let program = Arc::new(program.tightened().alternating());
         let exact = (Interpreter::new(&program, &givens, budget), Descents::new(budget));
         Ok(Self { program, givens, is_second_player: false, compiled: None, has_overflowed: false, exact })
     }
@@ -94,7 +95,7 @@ impl Explorer {
         self.grundy(state, meter).map(|value| Verdict::of_win(value != 0))
     }
 
-    /// For a program that has no `gain` and splits no heap.
+    /// For a program that has no `gain` and splits no heap. A move with `again` counts as two.
     pub fn race(&mut self, state: &[Datum], meter: &mut Meter) -> Result<Race> {
         let tie = Race { verdict: Verdict::Tie, moves: 0 };
         self.ask(state, meter, Descents::race, Descents::race).map(|found| found.unwrap_or(tie))
@@ -134,7 +135,12 @@ impl Explorer {
         compiled: Ask<Machine, Leads, T>,
         exact: Ask<Interpreter, LongLeads, T>,
     ) -> Result<Found<T>> {
-        let had_positions = self.positions() > 0;
+        let mut state = Cow::Borrowed(state);
+        let variables = state.len();
+        if variables < self.program.variables.len() {
+            state.to_mut().push(Datum::Number(IBig::ZERO));
+        }
+        let (state, had_positions) = (&*state, self.positions() > 0);
         let mut found = self.attempt(state, meter, compiled, exact);
         for may_retry in [had_positions, false] {
             if found.as_ref().is_err_and(|error| error.shortage() == Some(lastone_base::advice::Shortage::Memory)) {
@@ -145,7 +151,7 @@ impl Explorer {
                 found = if may_retry { self.attempt(state, meter, compiled, exact) } else { found };
             }
         }
-        found
+        found.map(|found| found.map_err(|cycle| cycle[..variables].to_vec()))
     }
 
     fn attempt<T>(

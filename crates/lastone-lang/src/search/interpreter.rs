@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use dashu_base::BitTest;
-use dashu_int::{IBig, UBig};
+use dashu_base::{BitTest, UnsignedAbs};
+use dashu_int::IBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 
@@ -24,14 +24,24 @@ pub fn write_state(state: &[Datum], key: &mut Vec<u8>) {
         if let Datum::List(items) = value {
             write_word(items.len() as u64, key);
         }
-        value.items().iter().for_each(|item| write_number(item.as_ubig().unwrap_or(&UBig::ZERO), key));
+        value.items().iter().for_each(|item| write_signed(item, key));
     }
+}
+
+/// The sign is the lowest bit.
+fn write_signed(number: &IBig, key: &mut Vec<u8>) {
+    write_number(&((number.unsigned_abs() << 1) | u8::from(*number < IBig::ZERO)), key);
+}
+
+fn read_signed(key: &mut &[u8]) -> IBig {
+    let written = read_number(key);
+    if written.bit(0) { -IBig::from(written >> 1) } else { (written >> 1).into() }
 }
 
 pub fn read_state(program: &Program, key: &mut &[u8]) -> Vec<Datum> {
     let read = |variable: &Variable| match variable.name.is_list() {
-        true => Datum::List((0..read_word(key)).map(|_| read_number(key).into()).collect()),
-        false => Datum::Number(read_number(key).into()),
+        true => Datum::List((0..read_word(key)).map(|_| read_signed(key)).collect()),
+        false => Datum::Number(read_signed(key)),
     };
     program.variables.iter().map(read).collect()
 }

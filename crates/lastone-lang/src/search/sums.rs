@@ -90,7 +90,7 @@ fn key_of(state: Position, meter: &mut Meter) -> Result<Vec<u8>> {
 
 impl Sums {
     fn of(state: &Position) -> Self {
-        Self(Position { parts: state.parts.iter().map(Part::emptied).collect(), turn: Turn::default() })
+        Self(Position::of(state.parts.iter().map(Part::emptied).collect(), Turn::default()))
     }
 }
 
@@ -116,7 +116,7 @@ impl Generator for Sums {
                 })),
             }
         }
-        let state = Position { parts: parts.into(), turn: Turn::default() };
+        let state = Position::of(parts.into(), Turn::default());
         state.each_choice(meter, &mut |choice, meter| visit(&key_of(state.after(&choice), meter)?))
     }
 }

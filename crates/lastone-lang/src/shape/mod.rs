@@ -29,7 +29,9 @@ impl Shape {
 
     pub(crate) fn of_program(program: &Program, budget: &Budget) -> Result<Self> {
         let meter = &mut budget.meter();
-        let found = if program.has_gain() {
+        let found = if !program.is_plain() {
+            Ok(None)
+        } else if program.has_gain() {
             CoinProgram::of(program, meter).map(|coins| coins.map(Box::new).map(Self::Coins))
         } else if program.givens.is_empty() {
             program

@@ -1,5 +1,6 @@
 //! Numbers and lists, as the users of programs give and get them.
 
+mod strings;
 pub mod text;
 
 use std::fmt;
@@ -13,8 +14,11 @@ use lastone_base::input::Commas;
 use lastone_base::natural::Natural;
 use serde::{Serialize, Serializer};
 
+pub use self::strings::Letters;
 pub use self::text::Written;
-use crate::expr::Datum;
+use crate::expr::{Datum, Name, Sort, rows};
+use crate::problem::{Alphabet, brief_string};
+use crate::program::play::abridged;
 
 /// A whole number of any size and sign: a `given`, a gain or a lead. It serialises as a decimal string.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,11 +32,21 @@ pub enum Value {
     Number(Integer),
     /// A list, a bag, or one number for each heap.
     List(Vec<Integer>),
+    /// A list of lists.
+    Lists(Vec<Vec<Integer>>),
 }
 
 /// Names with their values, in the order declared. It displays as `i = 0, a = [1, 2]`, and serialises as an object.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Bindings(pub(crate) Vec<(String, Value)>);
+pub struct Bindings(Vec<Binding>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Binding {
+    name: String,
+    value: Value,
+    /// The string, or that of each row, where it is written in letters.
+    strings: Option<Vec<String>>,
+}
 
 impl Integer {
     /// The number, if it fits in 64 bits.
@@ -121,8 +135,27 @@ impl Value {
         match self {
             Self::Number(number) => Datum::Number(number.0),
             Self::List(items) => Datum::List(items.into_iter().map(|item| item.0).collect()),
+            Self::Lists(all) => {
+                rows::packed(all.into_iter().map(|row| row.into_iter().map(|item| item.0).collect()).collect())
+            }
         }
     }
+
+    /// The value for a sentence, cut short where it is long.
+    #[doc(hidden)]
+    pub fn abridged(&self) -> String {
+        match self {
+            Self::Lists(rows) => first_rows(rows.len(), &|index| Self::List(rows[index].clone()).abridged()),
+            _ => abridged(&self.clone().into_datum()),
+        }
+    }
+}
+
+/// `[row, row]`, cut short where there are many.
+fn first_rows(count: usize, row: &dyn Fn(usize) -> String) -> String {
+    const SHOWN: usize = 12;
+    let rest = if count > SHOWN { format!(", … {count} in all") } else { String::new() };
+    format!("[{}{rest}]", (0..count.min(SHOWN)).map(row).format(", "))
 }
 
 impl From<i64> for Value {
@@ -142,14 +175,55 @@ impl fmt::Display for Value {
         match self {
             Self::Number(number) => number.fmt(f),
             Self::List(items) => write!(f, "[{}]", items.iter().format(", ")),
+            Self::Lists(rows) => {
+                write!(f, "[{}]", rows.iter().map(|row| format!("[{}]", row.iter().format(", "))).format(", "))
+            }
+        }
+    }
+}
+
+impl Binding {
+    fn text(&self, is_brief: bool) -> String {
+        let Some(strings) = &self.strings else {
+            return if is_brief { self.value.abridged() } else { self.value.to_string() };
+        };
+        let quoted = |index: usize| {
+            let letters: &String = &strings[index];
+            let quote = if letters.contains('"') { '\'' } else { '"' };
+            format!("{quote}{}{quote}", if is_brief { brief_string(letters) } else { letters.clone() })
+        };
+        match self.value {
+            Value::Lists(_) if is_brief => first_rows(strings.len(), &quoted),
+            Value::Lists(_) => format!("[{}]", (0..strings.len()).map(quoted).format(", ")),
+            _ => quoted(0),
         }
     }
 }
 
 impl Bindings {
+    pub(crate) fn push(&mut self, name: String, value: Value) {
+        self.0.push(Binding { name, value, strings: None });
+    }
+
+    /// Adds the value of a declared name, which displays in its `alphabet` if it can.
+    #[doc(hidden)]
+    pub fn add(&mut self, name: &Name, value: &Datum, alphabet: Option<&Alphabet>) {
+        let has_rows = name.sort == Sort::Lists;
+        let rows = if has_rows { rows::each(value.items()).collect() } else { vec![value.items()] };
+        let strings = alphabet.and_then(|alphabet| rows.iter().map(|row| alphabet.spelled(row)).collect());
+        let entries = |row: &&[IBig]| row.iter().cloned().map(Integer).collect();
+        let value = if has_rows { Value::Lists(rows.iter().map(entries).collect()) } else { Value::of(value) };
+        self.0.push(Binding { name: name.text.to_string(), value, strings });
+    }
+
+    /// Each name, and its value as it is typed: a string in quotes, and a list in brackets.
+    pub fn texts(&self) -> impl Iterator<Item = (&str, String)> {
+        self.0.iter().map(|binding| (binding.name.as_str(), binding.text(false)))
+    }
+
     /// Each name and its value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value))
+        self.0.iter().map(|binding| (binding.name.as_str(), &binding.value))
     }
 
     /// The value of `name`.
@@ -167,10 +241,7 @@ impl Bindings {
 impl fmt::Display for Bindings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_brief = f.alternate();
-        let text = |value: &Value| {
-            if is_brief { crate::program::play::abridged(&value.clone().into_datum()) } else { value.to_string() }
-        };
-        write!(f, "{}", self.iter().map(|(name, value)| format!("{name} = {}", text(value))).format(", "))
+        write!(f, "{}", self.0.iter().map(|it| format!("{} = {}", it.name, it.text(is_brief))).format(", "))
     }
 }
 

@@ -9,7 +9,7 @@ use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result, excerpt};
 use lastone_base::input::{self, Commas, Number, Numbers};
 
-use super::{Integer, Value};
+use super::{Integer, Letters, Value, strings};
 
 /// A [`Value`] as it was written. A string of digits, such as `"0100"`, may be a number but is refused as a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,19 +19,25 @@ pub struct Written {
     /// The digits, if there were several, in quotes or with a 0 in front.
     #[doc(hidden)]
     pub digits: Option<Box<str>>,
+    /// What it is as a string, in a game that has strings.
+    #[doc(hidden)]
+    pub letters: Option<Letters>,
+    /// Whether it is nothing else, so that `value` means nothing.
+    #[doc(hidden)]
+    pub is_only_text: bool,
 }
 
 impl Written {
     /// Reads a string that a caller gave as one value, as [`Value::parse`] does.
     pub fn of_string(text: &str, budget: &Budget) -> Result<Self> {
         let digits = several_digits(unquoted(text.trim()).unwrap_or(text.trim()));
-        Ok(Self { value: Value::parse(text, budget)?, digits: digits.map(Box::from) })
+        Ok(Self { digits: digits.map(Box::from), ..Value::parse(text, budget)?.into() })
     }
 }
 
 impl From<Value> for Written {
     fn from(value: Value) -> Self {
-        Self { value, digits: None }
+        Self { value, digits: None, letters: None, is_only_text: false }
     }
 }
 
@@ -51,7 +57,7 @@ impl Number for Written {
 
     fn new(value: IBig, text: &str) -> Result<Self> {
         let string = unquoted(text).or(text.starts_with('0').then_some(text));
-        Ok(Self { value: Value::Number(Integer(value)), digits: string.and_then(several_digits).map(Box::from) })
+        Ok(Self { digits: string.and_then(several_digits).map(Box::from), ..Value::Number(Integer(value)).into() })
     }
 
     fn count(&self) -> Option<u64> {
@@ -77,7 +83,11 @@ impl Number for Integer {
     }
 }
 
-fn unquoted(text: &str) -> Option<&str> {
+pub(super) fn is_gap(letter: char) -> bool {
+    letter.is_whitespace() || letter == ',' || letter == ';'
+}
+
+pub(super) fn unquoted(text: &str) -> Option<&str> {
     text.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])
 }
 
@@ -93,10 +103,17 @@ pub fn string_for_a_list(digits: &str, name: &str) -> Error {
 }
 
 /// The values after each name, and before the first.
-pub fn named<'a>(text: &'a str, commas: Commas, budget: &Budget) -> Result<Vec<(Option<&'a str>, Vec<Written>)>> {
+pub fn named<'a>(
+    text: &'a str,
+    has_strings: bool,
+    commas: Commas,
+    budget: &Budget,
+) -> Result<Vec<(Option<&'a str>, Vec<Written>)>> {
     let mut start = text.len() - text.trim_start().strip_prefix("Input:").unwrap_or(text).len();
     let (mut groups, mut name) = (Vec::new(), None);
-    for (sign, _) in text.match_indices('=').chain([(text.len(), "")]) {
+    let signs = if has_strings { strings::signs(text) } else { text.match_indices('=').map(|(at, _)| at).collect() };
+    let values = if has_strings { strings::values } else { values };
+    for sign in signs.into_iter().chain([text.len()]) {
         let before = text[start..sign].trim_end();
         let before = ["[]", "{}"].into_iter().find_map(|brackets| before.strip_suffix(brackets)).unwrap_or(before);
         let next = before.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len();
@@ -127,24 +144,54 @@ fn numbers<T: Number>(text: &str, span: Range<usize>, commas: Commas, budget: &B
 
 /// The numbers, and the lists in square brackets, within `span` of `text`.
 pub fn values(text: &str, span: Range<usize>, commas: Commas, budget: &Budget) -> Result<Vec<Written>> {
-    let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';';
     let (mut values, mut at) = (Vec::new(), span.start);
     loop {
         let rest = text[at..span.end].trim_start_matches(is_gap);
         at = span.end - rest.len();
         let len = match rest.find('[') {
             _ if rest.trim_end() == "." || rest.is_empty() => return Ok(values),
+            Some(0) if rest[1..].trim_start().starts_with('[') => {
+                let (rows, len) = rows(text, at..span.end, commas, budget)?;
+                values.push(Value::Lists(rows).into());
+                at += len;
+                continue;
+            }
             Some(0) => rest.find(']').ok_or_else(|| Error::input("this list has no `]`").at(at..at + 1))? + 1,
             bracket => rest[..bracket.unwrap_or(rest.len())].trim_end_matches(is_gap).len(),
         };
         match rest[..len].strip_prefix('[') {
             Some(inside) if inside.contains('[') => {
-                let error = Error::input("a list holds numbers, and no lists").at(at..at + len);
-                return Err(error.with_help("write a table as one list, row after row, or as a list for each column"));
+                return Err(mixed_list(at..at + len));
             }
             Some(_) => values.push(Value::List(numbers(text, at..at + len, commas, budget)?).into()),
             None => values.extend(numbers::<Written>(text, at..at + len, commas, budget)?),
         }
         at += len;
     }
+}
+
+/// The list of lists that `span` of `text` starts with, and its length there.
+fn rows(text: &str, span: Range<usize>, commas: Commas, budget: &Budget) -> Result<(Vec<Vec<Integer>>, usize)> {
+    let (mut rows, mut at, mut lease) = (Vec::new(), span.start + 1, budget.lease());
+    loop {
+        let rest = text[at..span.end].trim_start_matches(is_gap);
+        at = span.end - rest.len();
+        let len =
+            rest.find(']').ok_or_else(|| Error::input("this list has no `]`").at(span.start..span.start + 1))? + 1;
+        if len == 1 {
+            return Ok((rows, at + 1 - span.start));
+        } else if rest[..len].rfind('[') != Some(0) {
+            return Err(mixed_list(at..at + len));
+        }
+        let row: Vec<Integer> = numbers(text, at..at + len, commas, budget)?;
+        lease.grow(size_of_val(&row[..]) as u64)?;
+        lease.push(&mut rows, row)?;
+        at += len;
+    }
+}
+
+fn mixed_list(span: Range<usize>) -> Error {
+    Error::input("a list holds numbers, or else lists of numbers")
+        .at(span)
+        .with_help("write `[1, 2]`, or `[[1, 2], [3]]`")
 }

@@ -24,6 +24,8 @@ impl Conjecture {
     pub fn of_program(program: &Program, asked: &[Scope], diligence: Diligence, budget: &Budget) -> Result<Self> {
         if program.has_gain() {
             return Err(refusal("lastone has none for scores"));
+        } else if !program.is_plain() || program.has_lists_of_lists() {
+            return Err(refusal("lastone has none for `again`, `signed` or a list of lists"));
         }
         let has_free_state = program.variables.iter().any(|variable| variable.start.is_none());
         let is_small = |datum: &Datum| datum.items().iter().all(|item| item.unsigned_abs() <= SMALL_GIVEN.into());

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
-use lastone_core::{Game, ShelfGame, named_games, shelf};
+use lastone_core::{Budget, Game, ShelfGame, named_games, shelf};
 use serde_json::{Value, json};
 
 use crate::context::Context;
@@ -21,7 +21,9 @@ impl Games {
         let Some(name) = self.name else { return list(context) };
         let budget = context.budget();
         if let Some(game) = ShelfGame::named(&name) {
-            return text::print(&program_json(game), context.json, &budget, |page| write!(page, "{}", game.text));
+            let mut printed = program_json(game);
+            printed["samples"] = if context.json { samples(game, &budget)? } else { Value::Null };
+            return text::print(&printed, context.json, &budget, |page| write!(page, "{}", game.text));
         }
         let game = Game::parse(&name, &budget).map_err(|error| Failure::in_text(error, &name))?;
         let named =
@@ -34,6 +36,19 @@ impl Games {
 
 fn program_json(game: &ShelfGame) -> Value {
     json!({"name": game.name, "title": game.title(), "description": game.description(), "source": game.source(), "rules": game.text})
+}
+
+/// Each sample as the judge prints it, with the inputs of its positions by name.
+fn samples(shelved: &ShelfGame, budget: &Budget) -> Outcome<Value> {
+    let (game, mut samples) = (Game::parse(shelved.text, budget)?, Vec::new());
+    for (input, output) in shelved.samples() {
+        let starts = game.sample_starts(input, budget)?;
+        let positions = starts.iter().map(|start| start.named_inputs(budget)).collect::<Result<Vec<_>, _>>()?;
+        samples.push(
+            json!({"input": input.replace(" / ", "\n"), "output": output.replace(" / ", "\n"), "positions": positions}),
+        );
+    }
+    Ok(samples.into())
 }
 
 fn list(context: &Context) -> Outcome {

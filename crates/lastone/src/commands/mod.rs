@@ -6,6 +6,7 @@ mod completions;
 mod count;
 mod explain;
 mod games;
+mod judge;
 mod manual;
 mod play;
 mod plot;

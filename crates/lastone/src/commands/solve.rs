@@ -24,6 +24,9 @@ pub struct Solve {
     /// The heaps, of any size (3 4 5, 10^18, 1e9), or a program's inputs (m=3 n=10)
     #[arg(value_name = "HEAP", conflicts_with = "file")]
     heaps: Vec<String>,
+    /// Print only the game's `output`; without a position, read standard input by the game's `input`
+    #[arg(long, conflicts_with_all = ["file", "moves", "length"])]
+    judge: bool,
     /// List the winning moves, and count them
     #[arg(long)]
     moves: bool,
@@ -114,7 +117,11 @@ impl Solve {
         let options = if self.moves { options.with_moves(self.limit) } else { options };
         let options = if self.length { options.with_length() } else { options };
         let options = if self.conjecture { options.with_conjecture() } else { options };
-        if self.batch.is_given() {
+        if self.judge {
+            let start = || context::start(&setting.game, &self.heaps, self.commas, &budget);
+            let start = (!self.heaps.is_empty()).then(start).transpose()?;
+            return super::judge::run(&setting, start, Solver::new(options), context);
+        } else if self.batch.is_given() {
             if (self.moves || self.length) && !context.json {
                 return Err(Failure::input("--batch prints one word a line, so --moves and --length need --json"));
             }
@@ -123,8 +130,10 @@ impl Solve {
         let mut solver = Solver::new(options.with_replies());
         let position = setting.around(context::start(&setting.game, &self.heaps, self.commas, &budget)?)?;
         let answer = solver.solve(&position, &budget)?;
+        let shown = if context.json { None } else { position.shown(&budget.restarted())? };
         text::print(&answer, context.json, &budget.restarted(), |page| {
             describe_position(page, &answer, &position, setting.last.as_ref())?;
+            shown.iter().try_for_each(|shown| field(page, "Position", format_args!("{shown:#}")))?;
             describe_result(page, &answer)
         })
     }
@@ -192,20 +201,22 @@ fn describe_replies(page: &mut impl Write, replies: &[Reply]) -> io::Result<()> 
     for (index, Reply { attempt, reply, .. }) in replies.iter().enumerate() {
         let label = if index == 0 { "Replies" } else { "" };
         // Assignments need a verb before them.
-        let verb = if attempt.text.is_some() { "play " } else { "" };
+        let verb = |chosen: &Move| if chosen.text.is_some() && chosen.words.is_none() { "play " } else { "" };
         let response = match reply {
-            Some(reply) => format!("then {verb}{}", reply.words()),
+            Some(reply) => format!("then {}{}", verb(reply), reply.words()),
             None => "that ends the game".to_owned(),
         };
-        field(page, label, format_args!("if they {verb}{}, {response}", attempt.words()))?;
+        field(page, label, format_args!("if they {}{}, {response}", verb(attempt), attempt.words()))?;
     }
     Ok(())
 }
 
 fn describe_line(page: &mut impl Write, line: &[Move], is_cut: bool) -> io::Result<()> {
+    let mut is_first = true;
     for (turn, chosen) in line.iter().take(LINE_SHOWN).enumerate() {
         let label = if turn == 0 { "Line" } else { "" };
-        let player = if turn % 2 == 0 { "first: " } else { "second:" };
+        let player = if is_first { "first: " } else { "second:" };
+        is_first ^= !chosen.again;
         field(page, label, format_args!("{player} {}", chosen.words()))?;
     }
     if line.len() > LINE_SHOWN {

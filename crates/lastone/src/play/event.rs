@@ -79,6 +79,9 @@ pub enum Event {
     Position {
         #[serde(flatten)]
         view: View,
+        /// In the words of the game's `show`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        shown: Option<lastone_core::Shown>,
         turn: Side,
         #[serde(skip_serializing_if = "Option::is_none")]
         totals: Option<Totals>,
@@ -158,14 +161,18 @@ impl Event {
                 let a_move = if matches!(view, View::Heaps(_)) { "a move" } else { "a move's number" };
                 field(page, "Type", format_args!("{a_move}, or hint, moves, undo, help or quit"))
             }
-            Self::Position { view: View::Heaps(heaps), .. } => {
+            Self::Position { view: View::Heaps(heaps), shown, .. } => {
                 writeln!(page)?;
                 board::draw(page, heaps)?;
+                shown.iter().try_for_each(|shown| writeln!(page, "  {shown:#}"))?;
                 writeln!(page)
             }
-            Self::Position { view, totals, .. } => {
+            Self::Position { view, shown, totals, .. } => {
                 writeln!(page)?;
-                field(page, "State", view)?;
+                match shown {
+                    Some(shown) => field(page, "Position", format_args!("{shown:#}"))?,
+                    None => field(page, "State", view)?,
+                }
                 totals.iter().try_for_each(|Totals { you, computer }| {
                     field(page, "Totals", format_args!("{you} for you, {computer} for the computer"))
                 })
@@ -180,6 +187,7 @@ impl Event {
             }
             Self::Hint { winner, best, reason } => {
                 match (best, winner) {
+                    (Some(chosen), _) if chosen.text.is_some() => field(page, "Hint", chosen.words())?,
                     (Some(chosen), _) => field(page, "Hint", chosen)?,
                     (None, Victor::Tie) => field(page, "Hint", "best play ties")?,
                     (None, Victor::You) => field(page, "Hint", "you are winning")?,
@@ -190,7 +198,7 @@ impl Event {
             Self::Moves { moves, has_more } => {
                 let line = |(chosen, number): (&Move, usize)| match chosen.text {
                     None => chosen.to_string(),
-                    Some(_) => format!("{number}. {chosen}"),
+                    Some(_) => format!("{number}. {}", chosen.words()),
                 };
                 let lines = moves.iter().zip(1..).map(line).chain(has_more.then(|| "and more".to_owned()));
                 lines.enumerate().try_for_each(|(index, line)| field(page, if index == 0 { "Moves" } else { "" }, line))

@@ -45,6 +45,7 @@ impl<'a> Session<'a> {
             if self.turn == Side::You || ending.is_some() || self.history.is_empty() || self.context.json {
                 self.console.show(&Event::Position {
                     view: self.standing.view(),
+                    shown: self.standing.position.shown(&budget)?,
                     turn: self.turn,
                     totals: self.totals(),
                 })?;
@@ -101,10 +102,11 @@ impl<'a> Session<'a> {
         let after = self.standing.after(&chosen)?;
         let before = std::mem::replace(&mut self.standing, after);
         let event = Event::Move { player: self.turn, chosen: chosen.clone() };
+        let next = if chosen.again { self.turn } else { self.turn.other() };
         if self.turn == Side::You {
             self.history.push((before, chosen));
         }
-        self.turn = self.turn.other();
+        self.turn = next;
         self.console.show(&event)
     }
 
@@ -180,7 +182,8 @@ impl<'a> Session<'a> {
                 continue;
             }
             was_ever_winning |= was == Victor::You;
-            if Victor::of(before.after(chosen)?.winner(&mut self.solver, &budget)?, Side::Computer) < was {
+            let next = if chosen.again { Side::You } else { Side::Computer };
+            if Victor::of(before.after(chosen)?.winner(&mut self.solver, &budget)?, next) < was {
                 let answer = self.solver.solve(&before.position, &budget)?;
                 let (number, view, chosen) = (index + 1, before.view(), chosen.clone());
                 let mistake = Mistake { number, view, was, chosen, better: answer.winning_move, reason: answer.reason };

@@ -31,6 +31,7 @@ impl Standing {
 
     pub fn after(&self, chosen: &Move) -> Result<Self> {
         let totals = match self.totals {
+            Some([own, other]) if chosen.again => Some([plus(own, chosen.gain.as_ref())?, other]),
             Some([own, other]) => Some([other, plus(own, chosen.gain.as_ref())?]),
             None => None,
         };
@@ -39,7 +40,8 @@ impl Standing {
 
     /// The result, if the game is over. `First` is the player to move.
     pub fn ending(&self, budget: &Budget) -> Result<Option<Winner>> {
-        self.position.ending(budget)?.map(|winner| self.counting_totals(winner, None)).transpose()
+        let score = self.position.final_score(budget)?;
+        self.position.ending(budget)?.map(|winner| self.counting_totals(winner, score.as_ref())).transpose()
     }
 
     /// The result with best play.

@@ -231,7 +231,7 @@ fn value_of_others(exact: &mut Analysis, state: &Position, index: usize, budget:
     }
     // With a Nim heap of 0 beside it, even a lone heap gets its Grundy value.
     others.push(Part::Heaps(Group::of_nim(UBig::ZERO)));
-    let others = Position { parts: others.into(), turn: state.turn.clone() };
+    let others = Position::of(others.into(), state.turn.clone());
     exact.decide(&others, None, budget)?.grundy.ok_or_else(|| refusal("a game of the sum has no Grundy value"))
 }
 

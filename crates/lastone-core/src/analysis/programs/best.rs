@@ -127,10 +127,12 @@ impl Analysis {
             let after = position.after(&choice);
             meter.spend(256 + after.bytes() / 4)?;
             let is_best = match length {
-                Some(length) => self.length(&after, budget)?.follows(length),
+                Some(length) => self.length(&after, budget)?.follows(length, choice.moves_again()),
                 None => {
                     let reply = self.decide(&after, None, budget)?;
                     match reply.lead {
+                        Some(lead) if choice.moves_again() => Some(choice.gain() + lead) == decision.lead,
+                        None if choice.moves_again() => reply.verdict == decision.verdict,
                         Some(lead) => Some(choice.gain() - lead) == decision.lead,
                         None => reply.verdict == decision.verdict.opposite(),
                     }

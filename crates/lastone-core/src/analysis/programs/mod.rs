@@ -86,7 +86,9 @@ impl Analysis {
         let program = instance.program();
         let stays_short =
             |(name, given): (&Name, &Datum)| given.items().len() <= LONGEST_PUT_IN || !program.plays_with(name);
-        let may_put_in = self.method != Method::Search && program.givens.iter().zip(&*instance.givens).all(stays_short);
+        let may_put_in = self.method != Method::Search
+            && program.is_plain()
+            && program.givens.iter().zip(&*instance.givens).all(stays_short);
         let givens: Vec<_> = instance.givens.iter().cloned().map(Some).collect();
         let bound = (may_put_in && !program.has_gain()).then(|| instance.game.bound(&givens, budget)).transpose()?;
         let explorer = Explorer::new(program, instance.givens.to_vec(), budget)?;

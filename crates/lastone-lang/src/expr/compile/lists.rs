@@ -6,7 +6,7 @@ use lastone_base::natural::big;
 use lastone_base::primes::prime_factors;
 
 use super::{Compiler, Fault, ListCode, ListSpan, NumberCode, Registers};
-use crate::expr::{Expr, Function};
+use crate::expr::{Expr, Function, rows};
 
 /// The two ends of a slice.
 pub(super) struct Ends(NumberCode, Option<NumberCode>);
@@ -187,6 +187,17 @@ impl Compiler<'_, '_> {
                         (0..len / list.len.max(1)).for_each(|_| registers.items.extend_from_within(list.range()));
                     }
                     registers.since(start)
+                })
+            }
+            Function::Row => {
+                let index = self.number(&arguments[1]);
+                ListCode::of(move |registers, meter| {
+                    let (list, index) = (list.run(registers, meter), index.run(registers, meter));
+                    let item = |at: usize| (*registers.items[list.range()].get(at)?).try_into().ok();
+                    match index.try_into().ok().and_then(|index| rows::place(index, list.len, item)) {
+                        Some(row) => ListSpan { start: list.start + row.start, len: row.len() },
+                        None => registers.fail(Fault::Failure),
+                    }
                 })
             }
             Function::Indices => {

@@ -8,7 +8,7 @@ mod spellings;
 mod tests;
 
 use lastone_base::budget::Budget;
-use lastone_base::error::{Error, Result, excerpt};
+use lastone_base::error::{Error, ErrorKind, Result, excerpt};
 use lastone_base::input::typography;
 use lastone_base::limits;
 use lastone_base::phrase::nearest;
@@ -16,9 +16,11 @@ use lastone_base::phrase::nearest;
 use super::{Moves, Rules, names};
 use crate::expr::cursor::Cursor;
 use crate::expr::family::Family;
-use crate::expr::syntax::AFTER_AN_AMOUNT;
-use crate::expr::{Name, Role, Var};
-use crate::program::parse::{declaration, separated, without_comments};
+use crate::expr::syntax::{self, AFTER_AN_AMOUNT};
+use crate::expr::{Name, Role, Sort, Var};
+use crate::problem::parse::{Drafts, Source, masked};
+use crate::problem::{Cast, Problem};
+use crate::program::parse::{require_no_value, separated, sort};
 
 const MISERE: [&str; 3] = ["misere", "misère", "misÈre"];
 const KEYWORDS: [&str; 15] = [
@@ -40,25 +42,46 @@ const KEYWORDS: [&str; 15] = [
 ];
 
 pub fn rules(text: &str, budget: &Budget) -> Result<Rules> {
-    rules_and_warnings(text, budget).map(|(rules, _)| rules)
+    read(text, budget).map(|(rules, ..)| rules)
 }
 
-pub fn rules_and_warnings(text: &str, budget: &Budget) -> Result<(Rules, Vec<String>)> {
+/// The rules, their problem if they state one, and sentences about likely slips.
+pub fn read(text: &str, budget: &Budget) -> Result<Read> {
     if text.len() > limits::RULES_BYTES {
         return Err(Error::limit(format!("the rules are longer than the limit of {} bytes", limits::RULES_BYTES)));
     }
-    let code = without_comments(text);
+    let code = masked(text);
     let folded = typography::fold(&code);
     // The second spelling is an e and a combining accent, which take as many bytes as its replacement.
     let lower = folded.as_str().to_ascii_lowercase().replace("mise\u{300}re", "misere  ");
-    let read = spellings::with_last_stone_as_a_clause(lower).and_then(|text| {
-        let mut cursor = Cursor::new(&text, budget);
-        Ok((whole(&mut cursor, budget)?, cursor.warnings))
-    });
+    // Text that is rules as it stands has no statements, whatever its `given`s are called.
+    let read = match bare_rules(lower.clone(), budget) {
+        Err(error) if error.kind() == ErrorKind::Rules => {
+            with_a_problem(&lower, &Source { text, folded: &folded }, budget).and_then(|found| found.ok_or(error))
+        }
+        read => read.map(|(rules, warnings)| (rules, None, warnings)),
+    };
     read.map_err(|error| match error.span() {
         Some(span) => error.at(folded.source_span(span)),
         None => error,
     })
+}
+
+fn bare_rules(code: String, budget: &Budget) -> Result<(Rules, Vec<String>)> {
+    let code = spellings::with_last_stone_as_a_clause(code)?;
+    let mut cursor = Cursor::new(&code, budget);
+    Ok((whole(&mut cursor, budget)?, cursor.warnings))
+}
+
+type Read = (Rules, Option<Problem>, Vec<String>);
+
+fn with_a_problem(code: &str, source: &Source, budget: &Budget) -> Result<Option<Read>> {
+    let mut drafts = Drafts::default();
+    let Some(rest) = drafts.take_from(code, source, budget)? else { return Ok(None) };
+    let (mut rules, warnings) = bare_rules(rest, budget)?;
+    let mut problem = Problem::of(Cast::of_rules(&rules));
+    rules.requirements = drafts.check(&mut problem, &[], budget)?;
+    Ok(Some((rules, Some(problem), warnings)))
 }
 
 fn whole(cursor: &mut Cursor, budget: &Budget) -> Result<Rules> {
@@ -159,7 +182,7 @@ fn known_words() -> impl Iterator<Item = &'static str> {
 /// Reads the `given` statements that come first.
 fn givens(cursor: &mut Cursor) -> Result<()> {
     while cursor.eat("given") {
-        for (name, sort, _) in separated(cursor, |cursor| declaration(cursor, false))? {
+        for (name, sort) in separated(cursor, given)? {
             let is_taken = Var::ALL
                 .map(Var::name)
                 .into_iter()
@@ -179,6 +202,15 @@ fn givens(cursor: &mut Cursor) -> Result<()> {
         cursor.eat(";");
     }
     Ok(())
+}
+
+fn given<'a>(cursor: &mut Cursor<'a>) -> Result<(syntax::Declared<'a>, Sort)> {
+    let (name, sort) = (syntax::declared(cursor)?, sort(cursor)?);
+    if sort == Sort::Lists || cursor.is_at("of") {
+        let error = Error::rules("a string or a list of lists needs a program").at(name.span);
+        return Err(error.with_help("state the game as one, as in `state n; move n -= k for k in 1..3`"));
+    }
+    require_no_value(cursor, &name).map(|()| (name, sort))
 }
 
 fn unexpected_after_moves(cursor: &Cursor) -> Error {

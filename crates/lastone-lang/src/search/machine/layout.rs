@@ -109,6 +109,7 @@ fn packing(program: &Program, variable: usize, items: &[i64], room: u32) -> Opti
     let only_shrinks = assignments().all(|to| to.operation == Operation::Subtract);
     let len = u32::try_from(items.len()).ok().filter(|len| *len <= BITS)?;
     match program.variables[variable].name.sort {
+        _ if program.variables[variable].is_signed => None,
         Sort::Bag if only_shrinks && assignments().all(|to| to.index.is_none()) => {
             Some(Packing::Subset(items.to_vec()))
         }

@@ -19,8 +19,6 @@ use crate::search::{Arena, Halt, Listing, Node};
 
 /// After so many new layouts for states of a new shape, states are numbered instead, which suits any shape.
 const MOST_SHAPES: u32 = 2;
-/// The number in the slot of a list. No number of a state is negative.
-const IS_A_LIST: i64 = -1;
 
 pub(super) struct Machine {
     program: Arc<Program>,
@@ -52,9 +50,6 @@ impl Machine {
         let mut compiler = Compiler::new(givens, program.variables.len(), meter)?;
         let endings = program.endings.iter().map(|end| (end.verdict, compiler.number(&end.condition))).collect();
         let moves: Vec<_> = program.moves.iter().map(|rule| CompiledMove::new(program, rule, &mut compiler)).collect();
-        for variable in (0..program.variables.len()).filter(|variable| program.variables[*variable].name.is_list()) {
-            compiler.registers.numbers[Registers::slot_of(variable)] = IS_A_LIST;
-        }
         Ok(Self {
             program: Arc::clone(program),
             givens: givens.to_vec(),
@@ -72,7 +67,7 @@ impl Machine {
 
     /// The node of a state, or [`Halt::Overflow`] if the layout does not hold it.
     pub(super) fn node_of(&mut self, state: &[Vec<i64>], is_second_player: bool) -> Result<Node, Halt> {
-        self.store.node_of(is_second_player, |variable| &state[variable])?.ok_or(Halt::Overflow)
+        self.store.node_of(is_second_player, |variable, _| &state[variable])?.ok_or(Halt::Overflow)
     }
 
     /// After an overflow in the search of `root`, changes the layout if that was the cause. All nodes are then new.
@@ -231,9 +226,9 @@ fn rebuilt(
             changed[0] = Some(ListSpan { start: split.start + part, len: 1 });
         }
         let Registers { numbers, lists, items, .. } = &*registers;
-        let value = |variable: usize| match (changed[variable], Registers::slot_of(variable)) {
+        let value = |variable: usize, sort: Sort| match (changed[variable], Registers::slot_of(variable)) {
             (Some(new), _) => &items[new.range()],
-            (None, slot) if numbers[slot] == IS_A_LIST => &items[lists[slot].range()],
+            (None, slot) if sort != Sort::Number => &items[lists[slot].range()],
             (None, slot) => &numbers[slot..=slot],
         };
         match store.node_of(numbers[Registers::PLAYER] == 1, value) {

@@ -22,6 +22,8 @@ pub(super) struct CompiledMove {
 pub(super) struct Update {
     pub variable: usize,
     sort: Sort,
+    /// The least that a number of it may be.
+    least: i64,
     edits: Vec<(Operation, Edit)>,
 }
 
@@ -42,9 +44,10 @@ impl CompiledMove {
                     None => Edit::Number(compiler.number(&to.value)),
                 };
                 let (variable, sort) = (to.variable, program.variables[to.variable].name.sort);
+                let least = if program.variables[variable].is_signed { i64::MIN } else { 0 };
                 match updates.iter_mut().find(|update| update.variable == variable) {
                     Some(update) => update.edits.push((to.operation, edit)),
-                    None => updates.push(Update { variable, sort, edits: vec![(to.operation, edit)] }),
+                    None => updates.push(Update { variable, sort, least, edits: vec![(to.operation, edit)] }),
                 }
             }
             let split = program.split_of(rule).map(|parts| compiler.list(&with_few_copies(parts)));
@@ -96,7 +99,7 @@ impl Update {
         if self.sort == Sort::Number {
             let number = self.number(registers, meter);
             registers.items.push(number);
-            return (number >= 0).then(|| registers.since(registers.items.len() - 1));
+            return (number >= self.least).then(|| registers.since(registers.items.len() - 1));
         }
         let old = registers.lists[Registers::slot_of(self.variable)];
         let is_replaced = matches!(self.edits[0], (Operation::Set, Edit::List(_)));
@@ -122,7 +125,7 @@ impl Update {
         if self.sort == Sort::Bag {
             registers.items[start..].sort_unstable();
         }
-        (was_there && registers.items[start..].iter().all(|item| *item >= 0)).then(|| registers.since(start))
+        (was_there && registers.items[start..].iter().all(|item| *item >= self.least)).then(|| registers.since(start))
     }
 
     /// Changes the variable's field in `node`, and returns whether there is such a move.

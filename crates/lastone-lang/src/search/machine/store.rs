@@ -77,7 +77,7 @@ impl StateStore {
             } else if registers.make_room(word as usize, meter) {
                 let mut below = 0;
                 registers.items.extend((0..word).map(|_| {
-                    below = read_word(key) as i64 + if *sort == Sort::Bag { below } else { 0 };
+                    below = (read_word(key) as i64).wrapping_add(if *sort == Sort::Bag { below } else { 0 });
                     below
                 }));
             }
@@ -90,13 +90,14 @@ impl StateStore {
     pub(super) fn node_of<'a>(
         &mut self,
         is_second_player: bool,
-        items: impl Fn(usize) -> &'a [i64],
+        items: impl Fn(usize, Sort) -> &'a [i64],
     ) -> Result<Option<Node>> {
         if let Some(layout) = &self.layout {
             let mut node = layout.player & u64::from(is_second_player);
             for (variable, field) in layout.fields.iter().enumerate() {
-                let Some(word) = field.shape.pack(items(variable)) else {
-                    self.outgrown = Some((variable, bits_of(items(variable).iter().copied().max().unwrap_or(0))));
+                let items = items(variable, self.sorts[variable]);
+                let Some(word) = field.shape.pack(items) else {
+                    self.outgrown = Some((variable, bits_of(items.iter().copied().max().unwrap_or(0))));
                     return Ok(None);
                 };
                 node |= word << field.shift;
@@ -106,14 +107,14 @@ impl StateStore {
         self.key.clear();
         self.key.extend(self.has_player.then_some(u8::from(is_second_player)));
         for (variable, sort) in self.sorts.iter().enumerate() {
-            let mut below = 0;
-            let longest = self.key.len() + WORD_BYTES * (items(variable).len() + 1);
+            let (items, mut below) = (items(variable, *sort), 0);
+            let longest = self.key.len() + WORD_BYTES * (items.len() + 1);
             self.lease.reserve(&mut self.key, longest)?;
             if *sort != Sort::Number {
-                write_word(items(variable).len() as u64, &mut self.key);
+                write_word(items.len() as u64, &mut self.key);
             }
-            for item in items(variable) {
-                write_word((item - below) as u64, &mut self.key);
+            for item in items {
+                write_word(item.wrapping_sub(below) as u64, &mut self.key);
                 below = if *sort == Sort::Bag { *item } else { 0 };
             }
         }

@@ -207,7 +207,7 @@ fn moves_of(
 }
 
 fn on_a_heap(moves: Vec<MoveRule>, meter: &mut Meter) -> Result<Option<Moves>> {
-    let variables = vec![Variable { name: takes::heap(), start: None }];
+    let variables = vec![Variable { name: takes::heap(), start: None, is_signed: false }];
     let program = Program { variables, declared: vec![Role::State(0)], is_heap: true, moves, ..Program::default() };
     let is_plain = |rules: &Rules| require_plain_takes(rules).is_ok() && rules.all_moves().count() == 1;
     Ok(program.as_heap_rules(meter)?.map(|(rules, _)| rules).filter(is_plain).map(|rules| rules.main))

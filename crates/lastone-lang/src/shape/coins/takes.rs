@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
         }
         clauses.retain(|clause| !self.holds_on_a_heap(clause, &amount));
         let taking = Assignment { variable: 0, index: None, operation: Operation::Subtract, value: amount };
-        let rule = MoveRule { assignments: vec![taking], gain: None, clauses };
+        let rule = MoveRule { assignments: vec![taking], gain: None, again: false, clauses };
         if rule.exprs().any(|expr| expr.names(&|name| name.role != Role::Local)) {
             return Ok(None);
         }
