@@ -1,8 +1,9 @@
 """The games, options and positions that generated code is checked on."""
 
-import ast
+import json
 import random
 import re
+import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -216,12 +217,16 @@ def random_text(template: str, chance: random.Random, depth: int = 2) -> str:
     return re.sub("[#?@]", filled, template)
 
 
-def of_programs() -> Iterator[Case]:
+def of_programs(lastone: str) -> Iterator[Case]:
     chance = random.Random(2)
     for path in sorted(Path("games").glob("*.game")):
-        samples = re.findall(r"^# Sample: (.*) ->", path.read_text(), re.MULTILINE)
-        pairs = [re.findall(r"(\w+) = (\[.*?\]|-?\d+)", sample) for sample in samples]
-        positions = [{name: ast.literal_eval(value) for name, value in pair} for pair in pairs]
+        # `code` takes no list of lists.
+        if "[][]" in path.read_text():
+            continue
+        shown = subprocess.run([lastone, "games", path.stem, "--json"], capture_output=True, check=True).stdout
+        # A quantity is a decimal string there.
+        samples = json.loads(re.sub(rb'"(-?\d+)"', rb"\1", shown))["samples"]
+        positions = [position for sample in samples for position in sample["positions"]]
         yield Case(str(path), "", positions)
         yield Case(str(path), chance.choice(["--returns move", "--method search"]), positions)
     for shape in SHAPES * 4:

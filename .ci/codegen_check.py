@@ -171,7 +171,7 @@ def rounding_faults() -> list[str]:
 def main() -> None:
     sys.set_int_max_str_digits(0)
     pattern, languages = (sys.argv[2:] or [""])[0], sys.argv[3:] or list(BUILDS)
-    groups = {"rules": of_rules(), "programs": of_programs(), "edges": of_edges()}
+    groups = {"rules": of_rules(), "programs": of_programs(LASTONE), "edges": of_edges()}
     cases = [
         case
         for name, group in groups.items()

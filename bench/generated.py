@@ -16,19 +16,13 @@ Instance = dict[str, list[int]]
 # Where random numbers would be no position of the problem, or a far easier one than its tests have.
 HARD: dict[str, Instance] = {
     "can-i-win": {"m": [20], "target": [200]},
-    "cat-and-mouse-ii": {
-        "walls": [0] * 64,
-        "width": [8],
-        "mouse_jump": [8],
-        "cat_jump": [8],
-        "mouse": [0],
-        "cat": [9],
-        "food": [62],
-    },
     "number-game": {"n": [2 * 3**4 * 5**2 * 7 * 11 * 13 * 17]},
     "stone-division": {"parts": [2, 3, 5, 7, 11, 13, 17, 19, 23, 29], "n": [897_612_484_786_617_600]},
-    "subtree-removal": {"depths": [0] + [1 + place % 99 for place in range(10**6 - 1)]},
-    "tree-coloring": {"parent": [max(node - 1, 0) // 2 for node in range(99)], "x": [3]},
+    "tree-coloring": {"root": list(range(1, 100)), "n": [99], "x": [4]},
+    "stone-game-vi": {"a": [1 + place % 100 for place in range(10**5)], "b": [50] * 10**5},
+    "sum-game": {"a": [-1] * 10**5},
+    "colored-pieces": {"a": [1 + place // 5 % 2 for place in range(10**5)]},
+    "vowels-game": {"s": [place % 26 for place in range(10**5)]},
 }
 
 
@@ -43,7 +37,7 @@ def instance(limits: str, draw: int) -> Instance:
     """Lists are as long as they may be. Single numbers are as large in the first draw, and in the upper half later."""
     chance = random.Random(draw)
     ranges = {
-        name: (number(low), number(high)) for name, low, high in re.findall(r"([\w()]+) = (\S+?)\.\.([^,\s]+)", limits)
+        name: (number(low), number(high)) for name, low, high in re.findall(r"([\w()]+) in (\S+?)\.\.([^,\s]+)", limits)
     }
 
     def values(name: str, low: int, high: int) -> list[int]:
@@ -86,7 +80,10 @@ def generated() -> None:
     header("Game", "Code", "Slowest run", "With `--conjecture`")
     games = proved = at_all = 0
     for path in sorted((ROOT / "games").glob("*.game")):
-        for limits in re.findall(r"^# Limits: (.*)", path.read_text(), re.MULTILINE):
+        # `code` takes no list of lists.
+        if "[][]" in path.read_text():
+            continue
+        for limits in re.findall(r"^limit (.*)", path.read_text(), re.MULTILINE):
             kind, seconds = slowest(path.stem, limits)
             other_kind, other = slowest(path.stem, limits, "--conjecture") if seconds > SECONDS else (kind, seconds)
             shown = [

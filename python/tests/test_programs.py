@@ -69,6 +69,15 @@ def test_programs_pickle_and_come_from_files(tmp_path):
     assert Game(tmp_path / "bash.game") == Game(BASH)
 
 
+def test_a_problem_answers_a_judge_and_survives_a_pickle():
+    game = Game('given m; 1..m; input t, t cases (m, n); output "{case}: {wins}"')
+    assert pickle.loads(pickle.dumps(game)).judge("2  3 4  3 5") == ["1: false", "2: true"]
+    assert pickle.loads(pickle.dumps(Game(game, misere=True).given(m=3))).judge("1  0 5") == ["1: false"]
+    assert Game("cat-and-mouse-ii").output(grid=["M.C...F"], catJump=1, mouseJump=4) == "true"
+    assert Game("grid-game").solve([[2, 5, 4], [1, 5, 1]]).given == {"grid": [[2, 5, 4], [1, 5, 1]]}
+    assert Game("colored-pieces").solve(colors="AAABABB").move.words == "remove piece 2"
+
+
 def test_a_likely_slip_is_a_warning():
     with pytest.warns(UserWarning, match="n/2"):
         Game("take 1..1/2*n")

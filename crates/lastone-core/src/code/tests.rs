@@ -24,8 +24,10 @@ fn body(rules: &str, language: Language) -> String {
 #[test]
 fn a_table_is_written_only_where_play_needs_most_of_it() {
     let has_table = |rules| code(rules, CodeOptions::new(Language::Rust)).contains("fill_table");
+    let two_rows = "given top[], bottom[]; state down = 0, robots = 2; move down = i, robots = 1 if robots == 2 for i in indices(top)
+        move robots = 0 gain sum(top[down+1:]) if robots == 1; move robots = 0 gain sum(bottom[:down]) if robots == 1";
     assert!(has_table("guess-the-number") && has_table("stone-game-viii"));
-    assert!(!has_table("grid-game") && !has_table("multiplication-game"));
+    assert!(!has_table(two_rows) && !has_table("multiplication-game"));
 }
 
 #[test]
@@ -180,4 +182,14 @@ fn with_any_reach_a_game_without_a_pattern_gets_a_loop() {
     assert_eq!(chosen, code("squares", options.with_to(100_000)));
     let proved = code("nim-game", CodeOptions::new(Language::Python).with_any_reach());
     assert!(proved.ends_with("    return n % 4 != 0\n"));
+}
+
+#[test]
+fn what_code_cannot_say_is_refused() {
+    let again = "state n; move n -= 1 again";
+    for rules in [again, "state n; score n if n < 2; move n -= 2", "state signed n; move n -= 1 if n > -3", "grid-game"]
+    {
+        let written = rules.parse::<Game>().unwrap().code(&CodeOptions::new(Language::Rust), &Budget::default());
+        assert_eq!(written.unwrap_err().kind(), ErrorKind::Unsupported, "{rules}");
+    }
 }

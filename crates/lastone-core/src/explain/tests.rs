@@ -93,9 +93,9 @@ fn a_proof_proves_the_period_that_it_has() {
 
 #[test]
 fn a_list_is_no_heap() {
-    let (game, budget) = ("vowels-game".parse::<Game>().unwrap(), Budget::default());
+    let (game, budget) = ("colored-pieces".parse::<Game>().unwrap(), Budget::default());
     assert_eq!(game.table(&TableOptions::new(3), &budget).err().unwrap().kind(), ErrorKind::Unsupported);
-    let report = report("vowels-game");
+    let report = report("colored-pieces");
     assert_eq!((report.outcome, report.checked_to), (None, None));
     // The entries of this list are heaps.
     let nim: Game = "state a[]; move a[i] -= k for i in indices(a) for k in 1..a[i]".parse().unwrap();

@@ -23,9 +23,18 @@ fn of_heading<'a>(heading: &str, inputs: &'a [Input]) -> Option<&'a Input> {
     ends.into_iter().flatten().filter_map(|word| Input::named(word, inputs)).exactly_one().ok()
 }
 
+/// Whether `row` is one word in the letters of an input, and not the name of one.
+pub(super) fn is_one_string(row: &str, inputs: &[Input]) -> bool {
+    let word = row.trim();
+    let mut alphabets = inputs.iter().filter_map(|input| input.alphabet.as_ref());
+    alphabets.any(|alphabet| word.chars().all(|letter| alphabet.letters.contains(&letter)))
+        && !inputs.iter().any(|input| input.name == word || input.label.as_deref() == Some(word))
+}
+
 pub(super) fn read(table: &mut Sheet, row: &str, budget: &Budget) -> Result<PositionText> {
     let is_quoted = row.trim_start().starts_with('"');
-    if row.contains('=') && !is_quoted && !table.header.has_labels() {
+    let is_a_string = table.header.width() <= 1 && is_one_string(row, &table.inputs);
+    if is_a_string || (row.contains('=') && !is_quoted && !table.header.has_labels()) {
         return Ok(PositionText { text: row.to_owned(), numbers: Vec::new() });
     }
     let separator = match table.separator {

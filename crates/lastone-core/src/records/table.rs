@@ -65,6 +65,9 @@ impl Sheet {
 
     /// Whether `record`, which is `row` and a comment, stands above the data.
     fn read_heading(&mut self, record: &str, row: &str) -> bool {
+        if super::inputs::is_one_string(row, &self.inputs) {
+            return false;
+        }
         // In a header, `#` is a name or part of one.
         let is_comment =
             record.contains(" # ") || record.strip_prefix('#').is_some_and(|rest| !rest.starts_with(cells::SEPARATORS));

@@ -432,7 +432,7 @@ fn a_string_of_digits_is_no_list_of_one_number() {
     {
         assert_eq!(state(&game, position).to_string(), format!("s = {list}"));
     }
-    let sum_game: Game = "sum-game".parse().unwrap();
+    let sum_game: Game = "given a[]; state x = sum(a); move x -= 1".parse().unwrap();
     assert!(sum_game.given("a = \"3618\"", &budget).unwrap_err().to_string().contains("`a = [3,6,1,8]`"));
     let string = crate::Written::of_string("3618", &budget).unwrap();
     assert!(sum_game.start_from_written(vec![(None, string)], &budget).is_err());

@@ -86,6 +86,7 @@ impl Problem {
                 Function::Slice | Function::Row | Function::Join | Function::Sorted | Function::Reversed,
                 arguments,
             ) => self.alphabet_of(&arguments[0]),
+            Expr::If(_, then, otherwise) => self.alphabet_of(then).filter(|it| self.alphabet_of(otherwise) == Some(it)),
             _ => None,
         }
     }

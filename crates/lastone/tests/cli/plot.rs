@@ -104,11 +104,11 @@ fn a_program_is_drawn_over_its_own_variables() {
 #[test]
 fn a_game_that_fits_no_picture_says_why() {
     let folder = tempfile::tempdir().unwrap();
-    for (rules, cause) in [("vowels-game", "the list `a`"), ("(1,1,1),(2,0,1)", "these rules are for 3")] {
+    for (rules, cause) in [("colored-pieces", "the list `a`"), ("(1,1,1),(2,0,1)", "these rules are for 3")] {
         let run = run_in(folder.path(), &format!("plot '{rules}' --to 5 -o plot.svg"), b"");
         assert!(run.code != 0 && run.stderr.contains(cause), "{}", run.stderr);
     }
-    assert!(svg("vowels-game --to 5 --heaps 2").0.contains("a[1]"));
+    assert!(svg("colored-pieces --to 5 --heaps 2").0.contains("a[1]"));
 }
 
 #[test]

@@ -3,27 +3,56 @@
 use std::fs;
 use std::path::Path;
 
-use lastone_core::shelf;
+use lastone_core::{Budget, Game, Position, shelf};
 use serde_json::{Value, json};
 
 use crate::{json, run, run_in};
 
 #[test]
 fn every_sample_of_the_shelf_holds() {
-    for game in shelf() {
-        assert!(!game.source().is_empty() && game.samples().count() > 0, "{}", game.name);
-        for (position, expected) in game.samples() {
-            let answer = json(&format!(
-                "solve '{}/../lastone-lang/games/{}.game' '{position}'",
-                env!("CARGO_MANIFEST_DIR"),
-                game.name
-            ));
-            let lead = answer["lead"].as_str().filter(|lead| *lead != "0");
-            let by = lead.map(|lead| format!(" by {}", lead.trim_start_matches('-'))).unwrap_or_default();
-            assert_eq!(format!("{}{by}", answer["winner"].as_str().unwrap()), expected, "{}: {position}", game.name);
-            assert_eq!(json(&format!("solve {} '{position}'", game.name))["winner"], answer["winner"], "{}", game.name);
+    let (budget, folder) = (&Budget::default(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../lastone-lang/games"));
+    for shelved in shelf() {
+        let (name, game) = (shelved.name, shelved.text.parse::<Game>().unwrap());
+        let states = |word: &str| shelved.text.contains(&format!("\n{word} "));
+        assert!(!shelved.source().is_empty() && shelved.samples().count() > 0, "{name}");
+        assert!(states("limit") && states("show") && shelved.text.contains(" as \""), "{name}");
+        assert_eq!(game.text_with_problem().parse::<Game>().unwrap().text_with_problem(), game.text_with_problem());
+        for (sample, output) in shelved.samples() {
+            let starts = game.sample_starts(sample, budget).unwrap_or_else(|error| panic!("{name}: {error}"));
+            let input = if states("input") {
+                sample.replace(" / ", "\n")
+            } else {
+                game.write_input(&starts[0], budget).unwrap()
+            };
+            for rules in [name.to_owned(), format!("{name}.game")] {
+                let judged = run_in(&folder, &format!("solve {rules} --judge"), input.as_bytes());
+                assert_eq!(judged.stdout, output.replace(" / ", "\n") + "\n", "{rules}: {sample}: {}", judged.stderr);
+            }
+            for start in starts {
+                assert!(game.is_within_limits(&start, budget).unwrap(), "{name}: {sample}");
+                play_to_the_end(start, name);
+            }
         }
     }
+}
+
+/// Each position on the way is shown, and each move has its words.
+fn play_to_the_end(mut position: Position, name: &str) {
+    const MOST_MOVES: usize = 12;
+    for _ in 0..MOST_MOVES {
+        assert!(position.shown(&Budget::default()).unwrap().is_some(), "{name}");
+        let Some(chosen) = position.moves(3, &Budget::default()).unwrap().pop() else { return };
+        assert!(chosen.words.is_some(), "{name}");
+        position = chosen.after();
+    }
+}
+
+#[test]
+fn play_lets_a_player_move_again_and_counts_a_score() {
+    let game = "'state n; score 5 if n == 0; move n -= 1 gain -1 again as \"step\"; show \"{n} to go\"' 2";
+    let played = run_in(&std::env::temp_dir(), &format!("play {game}"), b"step\n1\n").stdout;
+    assert!(["Position: 1 to go", "-2 for you", "you win"].iter().all(|piece| played.contains(piece)), "{played}");
+    assert_eq!(json(&format!("solve {game}"))["move"]["words"], "step");
 }
 
 #[test]
@@ -70,6 +99,8 @@ fn a_batch_takes_names_columns_and_layouts() {
     assert_eq!(batch(&format!("{bash} --given m=2 --and nim 1"), "4\n").code, 2);
     assert_eq!(batch("'given m; 1..m' --given m=2 --and nim 1", "4\n").stdout, "second\n");
     assert_eq!(batch("'given m; 1..m'", "3 4\n4 4\n").stdout, "second\nfirst\n");
+    assert_eq!(batch("colored-pieces", "colors\nAAAB\nAB\n").stdout, "first\nsecond\n");
+    assert_eq!(batch("sum-game", "25??\n3618\n").stdout, "first\nsecond\n");
     let judged =
         batch("stone-game-iii --layout sized --words Alice,Bob,Tie", "3\n4\n1 2 3 7\n4\n1 2 3 -9\n4\n1 2 3 6\n");
     assert_eq!(judged.stdout, "Bob\nAlice\nTie\n");
@@ -88,7 +119,7 @@ fn play_numbers_the_moves_and_keeps_the_totals() {
     assert_eq!(last(&lost, "over")["winner"], "computer");
     assert_eq!(last(&lost, "review")["mistake"]["state"], json!({"i": "0", "j": "4"}));
     assert_eq!(last(&events("can-i-win 3 3", "3\n"), "over")["winner"], "you");
-    assert_eq!(last(&events("stone-game 2 2", "1\n"), "over")["winner"], "tie");
+    assert_eq!(last(&events("predict-the-winner 2 2", "1\n"), "over")["winner"], "tie");
 }
 
 #[test]
