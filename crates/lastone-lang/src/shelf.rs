@@ -77,7 +77,7 @@ impl ShelfGame {
 
 /// Refuses a text whose first line, `# lastone game N`, asks for a later language. Without that line it has version 1.
 pub fn require_known_version(text: &str) -> Result<()> {
-    let first = text.trim_start_matches('\u{feff}').split(crate::program::parse::LINE_ENDS).next().unwrap_or_default();
+    let first = text.trim_start_matches('\u{feff}').split(crate::expr::cursor::LINE_ENDS).next().unwrap_or_default();
     match first.strip_prefix("# lastone game ").map(str::trim) {
         Some(version) if version.parse::<u64>().is_ok_and(|version| version > VERSION) => Err(Error::rules(format!(
             "the program has version {}, and this release reads up to {VERSION}",

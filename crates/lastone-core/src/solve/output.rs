@@ -3,8 +3,7 @@
 use dashu_int::{IBig, UBig};
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
-use lastone_lang::position::{Group, Part, Position};
-use lastone_lang::problem::Solved;
+use lastone_lang::position::{Group, Part, Position, Solved};
 use lastone_lang::program::Verdict;
 use lastone_prove::fact::Status;
 use lastone_prove::formulas::Observation;

@@ -7,6 +7,8 @@ use lastone_base::error::{Error, Result, excerpt};
 
 use super::Name;
 
+pub const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
 pub struct Cursor<'a> {
     text: &'a str,
     at: usize,

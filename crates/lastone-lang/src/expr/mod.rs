@@ -15,6 +15,7 @@ mod operators;
 pub mod rows;
 mod slips;
 pub mod syntax;
+pub mod values;
 
 use std::sync::Arc;
 

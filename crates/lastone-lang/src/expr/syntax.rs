@@ -168,6 +168,18 @@ pub fn clauses<'a>(cursor: &mut Cursor<'a>) -> Result<Vec<ClauseSyntax<'a>>> {
     }
 }
 
+/// One or more things with commas between.
+pub fn separated<'a, T>(cursor: &mut Cursor<'a>, read: impl Fn(&mut Cursor<'a>) -> Result<T>) -> Result<Vec<T>> {
+    let mut all = vec![read(cursor)?];
+    while cursor.eat(",") {
+        if all.len() >= limits::STATEMENTS {
+            return Err(Error::limit(format!("the statement has more than the limit of {} parts", limits::STATEMENTS)));
+        }
+        all.push(read(cursor)?);
+    }
+    Ok(all)
+}
+
 /// Reads a new name.
 pub fn declared<'a>(cursor: &mut Cursor<'a>) -> Result<Declared<'a>> {
     let (start, text) = (cursor.at(), cursor.name());

@@ -7,6 +7,7 @@ mod legal;
 mod moves;
 mod notation;
 mod taking;
+mod told;
 mod words;
 
 use std::fmt;
@@ -21,6 +22,7 @@ use lastone_base::natural::Natural;
 pub use moves::Move;
 use serde::Serialize;
 pub use taking::{Change, Taking};
+pub use told::Solved;
 
 use crate::expr::{Datum, Scope};
 use crate::program::play::Copies;

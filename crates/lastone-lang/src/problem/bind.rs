@@ -5,8 +5,8 @@ use lastone_base::error::Result;
 
 use super::{After, Cases, Cast, Item, Limit, Measure, Problem, Segment, Text};
 use crate::expr::build::replaced;
+use crate::expr::values::{bind, substitute};
 use crate::expr::{Datum, Expr, Name, Op, Role};
-use crate::program::play::{bind, substitute};
 
 struct Binder<'a, 'm> {
     replacements: Vec<Expr>,

@@ -3,9 +3,7 @@
 use lastone_base::error::Result;
 
 use crate::expr::build::replaced;
-use crate::expr::{Expr, Name, Role, Sort};
-use crate::program::Program;
-use crate::rules::Rules;
+use crate::expr::{Expr, Name, Role};
 
 /// What a problem has to know of its game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,45 +19,6 @@ pub struct Cast {
 }
 
 impl Cast {
-    pub(crate) fn of_program(program: &Program) -> Self {
-        let member = |role: &Role| {
-            let has_start = matches!(role, Role::State(index) if program.variables[*index].start.is_some());
-            (program.name_of(*role).clone(), has_start)
-        };
-        Self {
-            names: program.declared.iter().map(member).collect(),
-            is_of_heaps: program.is_heap,
-            has_many_heaps: program.is_heap,
-            splits: program.splits(),
-            has_gain: program.has_gain(),
-        }
-    }
-
-    /// The heaps are `n`, or `a`, `b` and so on where the rules fix their number.
-    pub(crate) fn of_rules(rules: &Rules) -> Self {
-        let mut names: Vec<(Name, bool)> = rules.givens.iter().map(|given| (given.clone(), false)).collect();
-        let count = rules.heap_count();
-        for index in 0..count.unwrap_or(1) {
-            let mut text = match (count, ('a'..='z').nth(index)) {
-                (None, _) => "n".to_owned(),
-                (_, Some(letter)) => letter.to_string(),
-                (_, None) => format!("heap{}", index + 1),
-            };
-            while rules.givens.iter().any(|given| *given.text == text) {
-                text.push('_');
-            }
-            names.push((Name::new(&text, Role::State(index), Sort::Number), false));
-        }
-        let is_of_heaps = count.is_none();
-        Self {
-            names,
-            is_of_heaps,
-            has_many_heaps: is_of_heaps && rules.is_coupled(),
-            splits: rules.splits(),
-            has_gain: false,
-        }
-    }
-
     /// `name` as this game spells it. The heap `a_` is `a` once the `given` of that name has a value.
     pub(super) fn spelling_of(&self, name: &Name) -> Name {
         let own = self.names.iter().find(|(own, _)| matches!(own.role, Role::State(_)) && own.role == name.role);

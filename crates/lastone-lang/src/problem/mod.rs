@@ -3,16 +3,11 @@
 //! | To | Use |
 //! |---|---|
 //! | list what a start gives | [`Problem::inputs`] |
-//! | draw a start, or test one | [`Problem::ranges`], [`Problem::keeps_to_limits`], [`Position::broken_requirement`] |
+//! | draw a start, or test one | [`Problem::ranges`], [`Problem::keeps_to_limits`], `Position::broken_requirement` |
 //! | read or write the judge's input | [`Problem::format`], [`Problem::read`], [`Problem::write`] |
-//! | print the answer | [`Problem::outputs`], [`Position::output`] |
-//! | tell a position or a move | [`Position::shown`], [`Move::words`](crate::position::Move::words) |
-//!
-//! [`Position::broken_requirement`]: crate::position::Position::broken_requirement
-//! [`Position::output`]: crate::position::Position::output
-//! [`Position::shown`]: crate::position::Position::shown
+//! | print the answer | [`Problem::outputs`], `Position::output` |
+//! | tell a position or a move | `Position::shown`, `Move::words` |
 
-mod alphabet;
 mod bind;
 mod cast;
 mod display;
@@ -29,16 +24,17 @@ mod writer;
 
 use std::sync::Arc;
 
-pub use alphabet::Alphabet;
 pub use cast::Cast;
 pub use format::{Cases, Item};
 pub use limits::{Limit, Measure};
-pub use output::{After, Output, OutputWord, Solved};
-pub(crate) use text::brief_string;
+pub(crate) use output::in_statement;
+pub use output::{After, Output, OutputWord};
 pub use text::{Piece, Segment, Shown, Text};
 pub use values::Values;
+pub(crate) use values::with_locals;
 
 use crate::expr::{Name, Sort};
+pub use crate::value::alphabet::Alphabet;
 
 /// What a game's text says beside its rules. None of it changes who wins.
 ///

@@ -9,12 +9,10 @@ use serde::Serialize;
 
 use super::{Alphabet, OutputWord, Problem};
 use crate::expr::exact::Context;
+use crate::expr::values::abridged;
 use crate::expr::{Datum, Expr, Function, Role};
-use crate::program::play::abridged;
 use crate::value::Integer;
-
-/// In a sentence, a longer list or string is cut short.
-const LONGEST_SHOWN: usize = 60;
+use crate::value::alphabet::{LONGEST_SHOWN, brief_string};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Text {
@@ -91,7 +89,7 @@ impl Problem {
         }
     }
 
-    pub(super) fn render(&self, text: &Text, context: Context, meter: &mut Meter) -> Result<Vec<Piece>> {
+    pub(crate) fn render(&self, text: &Text, context: Context, meter: &mut Meter) -> Result<Vec<Piece>> {
         let (mut pieces, mut lease) = (Vec::new(), meter.budget().lease());
         for segment in &text.segments {
             pieces.push(match segment {
@@ -134,12 +132,5 @@ impl Display for Shown {
             }
         }
         Ok(())
-    }
-}
-
-pub(crate) fn brief_string(letters: &str) -> String {
-    match letters.chars().count() {
-        ..=LONGEST_SHOWN => letters.to_owned(),
-        len => format!("{}… {len} in all", String::from_iter(letters.chars().take(LONGEST_SHOWN / 2))),
     }
 }

@@ -46,7 +46,7 @@ impl Values {
 }
 
 /// Runs `inside` with the local names among `values` in scope.
-pub(super) fn with_locals<T>(context: Context, values: &[(Name, Datum)], inside: &mut dyn FnMut(Context) -> T) -> T {
+pub(crate) fn with_locals<T>(context: Context, values: &[(Name, Datum)], inside: &mut dyn FnMut(Context) -> T) -> T {
     let Some(next) = values.iter().position(|(name, _)| name.role == Role::Local) else { return inside(context) };
     let (name, value) = &values[next];
     let local = Local { name, value: value.clone(), outer: context.locals };

@@ -12,6 +12,7 @@ use dashu_int::IBig;
 use lastone_base::error::Result;
 
 use crate::expr::{Clause, Expr, Name, Op, Role, Sort};
+use crate::problem::Cast;
 
 /// A checked program. It displays as text that parses back to it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -229,5 +230,21 @@ impl MoveRule {
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         let assigned = self.assignments.iter().flat_map(|to| to.index.iter().chain([&to.value]));
         self.clauses.iter().flat_map(Clause::exprs).chain(assigned).chain(&self.gain)
+    }
+}
+
+impl Cast {
+    pub(crate) fn of_program(program: &Program) -> Self {
+        let member = |role: &Role| {
+            let has_start = matches!(role, Role::State(index) if program.variables[*index].start.is_some());
+            (program.name_of(*role).clone(), has_start)
+        };
+        Self {
+            names: program.declared.iter().map(member).collect(),
+            is_of_heaps: program.is_heap,
+            has_many_heaps: program.is_heap,
+            splits: program.splits(),
+            has_gain: program.has_gain(),
+        }
     }
 }

@@ -13,8 +13,8 @@ use lastone_base::phrase::nearest;
 
 use super::{Assignment, Ending, MoveRule, Operation, Program, Score, Variable, Verdict};
 use crate::expr::check::{Checker, Definition};
-use crate::expr::cursor::Cursor;
-use crate::expr::syntax::{self, ClauseSyntax, Declared, Syntax};
+use crate::expr::cursor::{Cursor, LINE_ENDS};
+use crate::expr::syntax::{self, ClauseSyntax, Declared, Syntax, separated};
 use crate::expr::{Expr, Name, Role, Sort};
 use crate::problem::parse::{DraftText, Drafts, Source, checked_text, masked};
 use crate::problem::{self, Alphabet, Cast, Problem, Text};
@@ -57,8 +57,6 @@ struct DraftAssignment<'a> {
     operation: Operation,
     value: Syntax<'a>,
 }
-
-pub const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// Whether `text` is meant as a program, and not as one-line rules: some statement of it is a program's alone.
 pub fn is_program(text: &str) -> bool {
@@ -177,18 +175,6 @@ fn statement<'a>(cursor: &mut Cursor<'a>, source: &Source, draft: &mut Statement
         },
     }
     Ok(())
-}
-
-/// One or more things with commas between.
-pub fn separated<'a, T>(cursor: &mut Cursor<'a>, read: impl Fn(&mut Cursor<'a>) -> Result<T>) -> Result<Vec<T>> {
-    let mut all = vec![read(cursor)?];
-    while cursor.eat(",") {
-        if all.len() >= limits::STATEMENTS {
-            return Err(Error::limit(format!("the statement has more than the limit of {} parts", limits::STATEMENTS)));
-        }
-        all.push(read(cursor)?);
-    }
-    Ok(all)
 }
 
 fn declaration<'a>(cursor: &mut Cursor<'a>, source: &Source, keyword: &'a str) -> Result<Declaration<'a>> {

@@ -8,6 +8,7 @@ use lastone_base::error::{Error, ErrorKind, Result};
 
 use super::{Assignment, Operation, Program, Variable, Verdict};
 use crate::expr::exact::{Context, list_length, place_in};
+pub use crate::expr::values::{abridged, bind, held_as, substitute};
 use crate::expr::{Datum, Expr, Function, Name, Role, Scope, Sort};
 
 /// About the memory of one part of a split as a row, without its variables.
@@ -47,16 +48,6 @@ impl Play {
     }
 }
 
-/// `value` as `name` holds it: a bag is sorted.
-pub fn held_as(name: &Name, value: Datum) -> Datum {
-    match value {
-        Datum::List(items) if name.sort == Sort::Bag && !items.is_sorted() => {
-            Datum::List(items.iter().cloned().sorted().collect())
-        }
-        value => value,
-    }
-}
-
 fn has_a_negative(value: &Datum) -> bool {
     value.items().iter().any(|item| *item < IBig::ZERO)
 }
@@ -64,22 +55,6 @@ fn has_a_negative(value: &Datum) -> bool {
 /// `i = 0, a = [1, 2]`, cut short where a value is long.
 pub fn assigned<'a>(values: impl IntoIterator<Item = (&'a Name, &'a Datum)>) -> String {
     values.into_iter().map(|(name, value)| format!("{} = {}", name.text, abridged(value))).join(", ")
-}
-
-/// A value for a sentence.
-pub fn abridged(value: &Datum) -> String {
-    const SHOWN: usize = 30;
-    let brief = |number: &IBig| match number.as_ubig() {
-        Some(natural) => lastone_base::natural::brief(natural),
-        None => format!("-{}", lastone_base::natural::brief(&dashu_base::UnsignedAbs::unsigned_abs(number))),
-    };
-    match value {
-        Datum::Number(number) => brief(number),
-        Datum::List(items) if items.len() > SHOWN => {
-            format!("[{}, … {} in all]", items[..SHOWN / 2].iter().map(brief).join(", "), items.len())
-        }
-        Datum::List(items) => format!("[{}]", items.iter().map(brief).join(", ")),
-    }
 }
 
 impl Program {
@@ -326,29 +301,6 @@ fn parts(list: &Expr, context: Context, lease: &mut Lease, meter: &mut Meter) ->
 /// Whether a requirement still asks for something, once `given`s have been put in.
 pub(crate) fn is_open(requirement: &Expr) -> bool {
     requirement.constant().is_none_or(IBig::is_zero)
-}
-
-/// The `given`s that `values` leave open, and what stands for each of the old ones.
-pub fn bind(givens: &[Name], values: &[Option<Datum>]) -> (Vec<Name>, Vec<Expr>) {
-    let mut open = Vec::new();
-    let replace = |(name, value): (&Name, &Option<Datum>)| match value {
-        Some(value) => held_as(name, value.clone()).to_expr(),
-        None => {
-            open.push(Name { role: Role::Given(open.len()), ..name.clone() });
-            Expr::Name(open[open.len() - 1].clone())
-        }
-    };
-    let replacements = givens.iter().zip(values).map(replace).collect();
-    (open, replacements)
-}
-
-/// `expr` with the `replacements` that [`bind`] made.
-pub fn substitute(expr: &Expr, replacements: &[Expr], meter: &mut Meter) -> Result<Expr> {
-    let replacement = |part: &Expr| match part {
-        Expr::Name(Name { role: Role::Given(index), .. }) => Some(replacements[*index].clone()),
-        _ => None,
-    };
-    expr.substituted(&replacement, meter)
 }
 
 impl Program {

@@ -21,7 +21,8 @@ pub use game::{HeapGame, HeapKind};
 use lastone_kernels::code::{Code, Digit};
 use vectors::Vector;
 
-use crate::expr::{Expr, Name, Var};
+use crate::expr::{Expr, Name, Role, Sort, Var};
+use crate::problem::Cast;
 use crate::program::display::declaration;
 
 /// A game's rules in normal form: different ways to write the same moves give equal values.
@@ -215,5 +216,32 @@ impl fmt::Display for Rules {
         self.second.iter().try_for_each(|moves| write!(f, "; second player {moves}"))?;
         self.requirements.iter().try_for_each(|requirement| write!(f, "; require {requirement}"))?;
         f.write_str(if self.misere { "; misere" } else { "" })
+    }
+}
+
+impl Cast {
+    /// The heaps are `n`, or `a`, `b` and so on where the rules fix their number.
+    pub(crate) fn of_rules(rules: &Rules) -> Self {
+        let mut names: Vec<(Name, bool)> = rules.givens.iter().map(|given| (given.clone(), false)).collect();
+        let count = rules.heap_count();
+        for index in 0..count.unwrap_or(1) {
+            let mut text = match (count, ('a'..='z').nth(index)) {
+                (None, _) => "n".to_owned(),
+                (_, Some(letter)) => letter.to_string(),
+                (_, None) => format!("heap{}", index + 1),
+            };
+            while rules.givens.iter().any(|given| *given.text == text) {
+                text.push('_');
+            }
+            names.push((Name::new(&text, Role::State(index), Sort::Number), false));
+        }
+        let is_of_heaps = count.is_none();
+        Self {
+            names,
+            is_of_heaps,
+            has_many_heaps: is_of_heaps && rules.is_coupled(),
+            splits: rules.splits(),
+            has_gain: false,
+        }
     }
 }

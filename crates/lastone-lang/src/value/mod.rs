@@ -1,5 +1,6 @@
 //! Numbers and lists, as the users of programs give and get them.
 
+pub(crate) mod alphabet;
 mod strings;
 pub mod text;
 
@@ -14,11 +15,11 @@ use lastone_base::input::Commas;
 use lastone_base::natural::Natural;
 use serde::{Serialize, Serializer};
 
+use self::alphabet::{Alphabet, brief_string};
 pub use self::strings::Letters;
 pub use self::text::Written;
+use crate::expr::values::abridged;
 use crate::expr::{Datum, Name, Sort, rows};
-use crate::problem::{Alphabet, brief_string};
-use crate::program::play::abridged;
 
 /// A whole number of any size and sign: a `given`, a gain or a lead. It serialises as a decimal string.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -20,7 +20,7 @@ pub enum Letters {
 }
 
 impl Written {
-    /// As [`of_string`](Self::of_string), for a game that [has strings](crate::problem::Problem::alphabets).
+    /// As [`of_string`](Self::of_string), for a game that has strings.
     pub fn of_letters(text: &str, budget: &Budget) -> Result<Self> {
         let word = text.trim();
         let is_one_value = word.is_empty() || value_len(word) == Some(word.len());

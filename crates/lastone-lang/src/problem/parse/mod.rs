@@ -14,9 +14,8 @@ use lastone_base::limits;
 pub use quotes::{DraftText, Source, masked, text};
 
 use super::{Alphabet, Measure};
-use crate::expr::cursor::Cursor;
-use crate::expr::syntax::{self, Declared, Form, Syntax, too_deep};
-use crate::program::parse::{LINE_ENDS, separated};
+use crate::expr::cursor::{Cursor, LINE_ENDS};
+use crate::expr::syntax::{self, Declared, Form, Syntax, separated, too_deep};
 use quotes::DraftSegment;
 
 pub const STATEMENTS: [&str; 6] = ["require", "limit", "input", "function", "output", "show"];

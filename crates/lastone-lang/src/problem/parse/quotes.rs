@@ -5,9 +5,8 @@ use std::ops::Range;
 use lastone_base::error::{Error, Result, excerpt};
 use lastone_base::input::typography::Folded;
 
-use crate::expr::cursor::Cursor;
+use crate::expr::cursor::{Cursor, LINE_ENDS};
 use crate::expr::syntax::{self, Syntax};
-use crate::program::parse::LINE_ENDS;
 
 /// The text as it was written, and the form of it that a cursor reads.
 pub struct Source<'a> {

@@ -16,11 +16,11 @@ use lastone_base::phrase::nearest;
 use super::{Moves, Rules, names};
 use crate::expr::cursor::Cursor;
 use crate::expr::family::Family;
-use crate::expr::syntax::{self, AFTER_AN_AMOUNT};
+use crate::expr::syntax::{self, AFTER_AN_AMOUNT, separated};
 use crate::expr::{Name, Role, Sort, Var};
 use crate::problem::parse::{Drafts, Source, masked};
 use crate::problem::{Cast, Problem};
-use crate::program::parse::{require_no_value, separated, sort};
+use crate::program::parse::{require_no_value, sort};
 
 const MISERE: [&str; 3] = ["misere", "misère", "misÈre"];
 const KEYWORDS: [&str; 15] = [

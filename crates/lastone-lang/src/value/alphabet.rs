@@ -6,6 +6,9 @@ use lastone_base::error::{Error, Result, excerpt};
 use lastone_base::limits;
 use serde::{Serialize, Serializer};
 
+/// In a sentence, a longer list or string is cut short.
+pub(crate) const LONGEST_SHOWN: usize = 60;
+
 /// The letters of a list that may be written as a string. It serialises as its letters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Alphabet {
@@ -55,5 +58,12 @@ impl Alphabet {
 impl Serialize for Alphabet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&String::from_iter(&self.letters))
+    }
+}
+
+pub(crate) fn brief_string(letters: &str) -> String {
+    match letters.chars().count() {
+        ..=LONGEST_SHOWN => letters.to_owned(),
+        len => format!("{}… {len} in all", String::from_iter(letters.chars().take(LONGEST_SHOWN / 2))),
     }
 }
