@@ -30,6 +30,12 @@ fn is_letter(c: char) -> bool {
     c.is_alphabetic()
 }
 
+/// The name that `text` starts with, or nothing.
+pub(crate) fn leading_name(text: &str) -> &str {
+    let len = text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len());
+    if text.starts_with(|c| is_letter(c) || c == '_') { &text[..len] } else { "" }
+}
+
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, budget: &'a Budget) -> Self {
         let mut cursor = Self {
@@ -88,9 +94,7 @@ impl<'a> Cursor<'a> {
 
     /// The name that comes next: a letter, and then letters, digits and `_`.
     pub fn name(&self) -> &'a str {
-        let rest = self.rest();
-        let len = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-        if rest.starts_with(|c| is_letter(c) || c == '_') { &rest[..len] } else { "" }
+        leading_name(self.rest())
     }
 
     /// Whether a line ends between the last thing read and the next.

@@ -13,7 +13,7 @@ pub mod exact;
 pub mod family;
 mod operators;
 pub mod rows;
-mod slips;
+pub(crate) mod slips;
 pub mod syntax;
 pub mod values;
 

@@ -3,16 +3,52 @@
 use lastone_base::error::{Error, Result, excerpt};
 
 use super::Op;
-use super::cursor::Cursor;
+use super::cursor::{Cursor, leading_name};
 use super::syntax::{Form, Infix, Syntax};
 
 const MOST_WARNINGS: usize = 5;
+
+/// Signs that are no operator, each with the one that was meant.
+const MISSPELT_SIGNS: [(&str, &str); 9] = [
+    ("=<", "<="),
+    ("< =", "<="),
+    ("=>", ">="),
+    ("> =", ">="),
+    ("===", "=="),
+    ("= =", "=="),
+    ("!==", "!="),
+    ("=/=", "!="),
+    ("/=", "!="),
+];
 
 impl Cursor<'_> {
     pub fn warn(&mut self, warning: String) {
         if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
+    }
+
+    /// Looks at the operator `symbol`, which comes next.
+    pub(super) fn require_a_sound_operator(&self, symbol: &str) -> Result<()> {
+        let (at, rest) = (self.at(), self.rest());
+        if let Some((signs, meant)) = MISSPELT_SIGNS.into_iter().find(|(signs, _)| rest.starts_with(signs)) {
+            return Err(misspelt_sign(signs, meant, at));
+        }
+        let joins = self.is_program && ["and", "&&", "or", "||"].contains(&symbol);
+        if joins && after_a_target(&rest[symbol.len()..]).is_some_and(is_a_step) {
+            return Err(joined_changes(symbol, at));
+        }
+        Ok(())
+    }
+
+    /// Looks at the sign of a change, which comes next.
+    pub(crate) fn require_a_sound_change(&mut self) -> Result<()> {
+        if self.rest().starts_with("=+") {
+            return Err(misspelt_sign("=+", "+=", self.at()));
+        } else if self.rest().starts_with("=- ") {
+            self.warn("`=-` sets a negative value; to subtract, write `-=`".to_owned());
+        }
+        Ok(())
     }
 
     /// Looks at operators that were just read.
@@ -31,7 +67,7 @@ impl Cursor<'_> {
     /// Refuses `n/2 or n-1` as the `value` of a move: it reads as a choice, and would be a test worth 1 or 0.
     ///
     /// Where the value `may_be_a_flag`, plain names may be joined, as in `seen = seen or marked`.
-    pub fn require_one_value(&self, value: &Syntax, may_be_a_flag: bool) -> Result<()> {
+    pub fn require_one_value(&mut self, value: &Syntax, may_be_a_flag: bool) -> Result<()> {
         let (first, links) = match &value.form {
             Form::Bracketed(inner) => return self.require_one_value(inner, may_be_a_flag),
             Form::List(items) => return items.iter().try_for_each(|item| self.require_one_value(item, may_be_a_flag)),
@@ -41,9 +77,17 @@ impl Cursor<'_> {
         let text = self.text_since(0);
         let operands = || std::iter::once(first).chain(links.iter().map(|(_, operand)| operand));
         let compares = links.iter().any(|(infix, _)| infix.level() == Op::COMPARISON);
-        let joins_flags = may_be_a_flag
-            && links.iter().all(|(infix, _)| is_logical(*infix))
-            && operands().all(|operand| matches!(operand.form, Form::Word(_) | Form::Item(_)));
+        let is_a_flag = |operand: &Syntax| may_be_a_flag && matches!(operand.form, Form::Word(_) | Form::Item(_));
+        let only_joins = links.iter().all(|(infix, _)| is_logical(*infix));
+        let joins_flags = only_joins && operands().all(is_a_flag);
+        if let Some(join) = joins(first, links).next().filter(|join| only_joins && join.is_before_a_change(text)) {
+            if !is_a_flag(first) && !is_a_test(first) {
+                return Err(join.refusal(text));
+            } else if is_a_flag(first) {
+                let read = written(text, value, value);
+                self.warn(format!("`{read}` is read as one test; to make two changes, put a comma between them"));
+            }
+        }
         match joins(first, links).find(|join| join.is_a_word(text) || join.has_a_number()) {
             Some(join) if !compares && !joins_flags && !operands().any(is_a_test) => Err(join.refusal(text)),
             _ => Ok(()),
@@ -81,13 +125,57 @@ impl Join<'_, '_> {
         is_number(self.after) || (self.is_first && is_number(self.before))
     }
 
+    fn is_before_a_change(&self, text: &str) -> bool {
+        starts_a_change(&text[self.after.span.start..])
+    }
+
     fn refusal(&self, text: &str) -> Error {
+        if self.is_before_a_change(text) {
+            let between = &text[self.before.span.end..self.after.span.start];
+            return joined_changes(self.operator(text), self.after.span.start - between.trim_start().len());
+        }
         Error::rules(format!("in a program `{}` joins tests, and offers no choice of values", self.operator(text)))
             .at(self.before.span.start..self.after.span.end)
             .with_help(
                 "list the values, as in `move n -= k for k in [1, 2]` or `if k in [1, 2]`; to test one, write `x != 0`",
             )
     }
+}
+
+/// Whether `text` starts as a change does: `b = `, `b += ` or `b[i] -= `.
+pub(crate) fn starts_a_change(text: &str) -> bool {
+    let sets = |signs: &str| signs.starts_with('=') && !signs.starts_with("==");
+    after_a_target(text).is_some_and(|signs| sets(signs) || is_a_step(signs))
+}
+
+fn is_a_step(signs: &str) -> bool {
+    signs.starts_with("+=") || signs.starts_with("-=")
+}
+
+/// What follows the name, or the name and index, that `text` starts with.
+fn after_a_target(text: &str) -> Option<&str> {
+    let text = text.trim_start();
+    let rest = text.strip_prefix(Some(leading_name(text)).filter(|name| !name.is_empty())?)?;
+    let mut depth = 0;
+    let end = rest.find(|sign| {
+        let is_outside = depth == 0 && sign != '[';
+        depth += i32::from(sign == '[') - i32::from(sign == ']');
+        is_outside
+    })?;
+    Some(rest[end..].trim_start())
+}
+
+fn joined_changes(joint: &str, at: usize) -> Error {
+    let (cause, help) = match joint {
+        "and" | "&&" => ("changes are joined by a comma", "write `a -= 1, b -= 1`"),
+        _ => ("a choice of changes is a choice of moves", "give each a `move` of its own"),
+    };
+    Error::rules(format!("`{joint}` joins tests, and {cause}")).at(at..at + joint.len()).with_help(help)
+}
+
+fn misspelt_sign(signs: &str, meant: &str, at: usize) -> Error {
+    let error = Error::rules(format!("`{signs}` is no operator")).at(at..at + signs.len());
+    error.with_help(format!("did you mean `{meant}`?"))
 }
 
 fn is_a_test(syntax: &Syntax) -> bool {

@@ -253,6 +253,7 @@ fn infix(cursor: &mut Cursor, level: u8, takes_ranges: bool) -> Result<Option<In
     if infix.level() < level || (infix == Infix::Range && !takes_ranges) || joins {
         return Ok(None);
     }
+    cursor.require_a_sound_operator(symbol)?;
     cursor.advance(symbol.len());
     if infix == Infix::NotIn {
         cursor.expect("in")?;

@@ -3,6 +3,7 @@
 mod alternate;
 pub mod display;
 
+mod mend;
 pub mod parse;
 pub mod play;
 

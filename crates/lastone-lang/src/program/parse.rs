@@ -11,7 +11,7 @@ use lastone_base::input::typography;
 use lastone_base::limits;
 use lastone_base::phrase::nearest;
 
-use super::{Assignment, Ending, MoveRule, Operation, Program, Score, Variable, Verdict};
+use super::{Assignment, Ending, MoveRule, Operation, Program, Score, Variable, Verdict, mend};
 use crate::expr::check::{Checker, Definition};
 use crate::expr::cursor::{Cursor, LINE_ENDS};
 use crate::expr::syntax::{self, ClauseSyntax, Declared, Syntax, separated};
@@ -67,8 +67,10 @@ pub fn is_program(text: &str) -> bool {
         .filter_map(|statement| statement.trim_start_matches(is_gap).split_once(is_gap))
         // One-line rules may break the line in `first move`.
         .any(|(word, rest)| {
+            let is_like_state = || nearest(word, ["state"].into_iter()).is_some_and(|(_, likeness)| likeness > 0.75);
             ["state", "heap", "let"].iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
-                || (word == "move" && rest.contains('=') && !text.contains("first"))
+                || (word == "move" && rest.contains('=') && !code.contains("first"))
+                || (rest.starts_with(char::is_alphabetic) && is_like_state())
         })
 }
 
@@ -98,18 +100,9 @@ fn draft<'a>(cursor: &mut Cursor<'a>, source: &Source) -> Result<Statements<'a>>
         if cursor.eat(";") {
             continue;
         }
-        statement(cursor, source, &mut draft)?;
-        if !cursor.rest().is_empty() && !cursor.is_on_a_new_line() && !cursor.is_at(";") {
-            let help = match cursor.name() {
-                "where" => "in a program a condition starts with `if`",
-                "gain" | "again" | "for" | "if" => {
-                    "a move has its changes, `gain`, `again`, each `for` and `if`, and then `as`"
-                }
-                "to" => "write a range as `1..3`",
-                _ => "start each statement on a new line, or after `;`",
-            };
-            return Err(cursor.expected("the end of the statement").with_help(help));
-        }
+        let (start, text) = (cursor.at(), source.folded.as_str());
+        let read = statement(cursor, source, &mut draft).and_then(|()| require_the_end(cursor));
+        read.map_err(|error| mend::explained(error, text, start..cursor.at()))?;
         let endings = draft.endings.len() + draft.scores.len();
         let names = draft.declarations.len() + draft.definitions.len();
         if names + endings + draft.moves.len() + draft.problem.count() > limits::STATEMENTS {
@@ -120,6 +113,26 @@ fn draft<'a>(cursor: &mut Cursor<'a>, source: &Source) -> Result<Statements<'a>>
         }
     }
     Ok(draft)
+}
+
+fn require_the_end(cursor: &Cursor) -> Result<()> {
+    if cursor.rest().is_empty() || cursor.is_on_a_new_line() || cursor.is_at(";") {
+        return Ok(());
+    }
+    let help = match cursor.name() {
+        "where" | "when" | "while" => "in a program a condition starts with `if`",
+        "gain" | "again" | "for" | "if" => {
+            "a move has its changes, `gain`, `again`, each `for` and `if`, and then `as`"
+        }
+        "to" => "write a range as `1..3`",
+        _ if cursor.is_at(",") => "a move has all its changes first, and no comma between its `for`s and `if`s",
+        _ => "start each statement on a new line, or after `;`",
+    };
+    Err(cursor.expected("the end of the statement").with_help(help))
+}
+
+pub(super) fn starts_a_statement(word: &str) -> bool {
+    STATEMENTS.contains(&word) || problem::parse::STATEMENTS.contains(&word)
 }
 
 fn statement<'a>(cursor: &mut Cursor<'a>, source: &Source, draft: &mut Statements<'a>) -> Result<()> {
@@ -223,6 +236,7 @@ fn assignment<'a>(cursor: &mut Cursor<'a>) -> Result<DraftAssignment<'a>> {
     let target = syntax::declared(cursor)?;
     let index = cursor.eat("[").then(|| syntax::item(cursor).and_then(|index| cursor.expect("]").map(|()| index)));
     let index = index.transpose()?;
+    cursor.require_a_sound_change()?;
     let found = Operation::NAMED.into_iter().find(|(symbol, _)| !cursor.is_at("==") && cursor.eat(symbol));
     let help = || format!("write the new value out, as in `{0} = {0} / 2`", excerpt(target.text));
     let (_, operation) = found.ok_or_else(|| cursor.expected("`=`, `+=` or `-=`").with_help(help()))?;
