@@ -68,6 +68,15 @@ export const piece = (page, name) => page.locator(`[aria-label="${name}"]`);
 export const press = (page, card, label) => page.locator(`${card} button`, { hasText: label }).click();
 /** Changes the address after the #. In Firefox, `page.goto` would wait for a load that never comes. */
 export const visit = (page, hash) => page.evaluate((hash) => location.assign(hash), hash);
+export const input = (page, name) => page.locator(`[id="inputs.${name}"]`);
+export const link = (fields) => `#${new URLSearchParams(fields)}`;
+export const address = async (page) =>
+  Object.fromEntries(new URLSearchParams(await page.evaluate(() => location.hash.slice(1))));
+/** As a paste does. Playwright's `fill` would press a key for each letter in Firefox. */
+export const paste = (page, text) =>
+  page
+    .locator("#rules")
+    .evaluate((field, value) => Object.assign(field, { value }).dispatchEvent(new Event("input")), text);
 export const back = (page) => page.evaluate(() => history.back());
 export const plotText = async (page) => {
   await sees(page, "#plot", "Save as SVG");

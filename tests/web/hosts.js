@@ -44,17 +44,17 @@ export async function lastone() {
 }
 
 /**
- * `lastone serve` behind a relay that keeps back the questions of the routes in `held`, and records them all in `asked`.
+ * `lastone serve` behind a relay that keeps back the routes and files in `held`, and records the questions in `asked`.
  * With `fromSource`, the page comes from its source files and not from the binary.
  */
 export async function relay(server, fromSource = Boolean(process.env.FROM_SOURCE)) {
   const [held, asked] = [new Map(), []];
   const host = await listen("/", async (incoming, response) => {
     const { url, method, headers } = incoming;
-    if (fromSource && !url.startsWith("/api/")) return sendFile("crates/lastone-web/page", url, response);
     const body = await incoming.toArray().then(Buffer.concat, () => "");
     if (body.length > 0) asked.push({ route: basename(url), ...JSON.parse(body) });
     await held.get(basename(url));
+    if (fromSource && !url.startsWith("/api/")) return sendFile("crates/lastone-web/page", url, response);
     const onward = request(new URL(url, server.address), { method, headers }, (answer) =>
       answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
     );

@@ -3,6 +3,10 @@
 import "./suites/solving.js";
 import "./suites/playing.js";
 import "./suites/programs.js";
+import "./suites/form.js";
+import "./suites/writing.js";
+import "./suites/links.js";
+import "./suites/cards.js";
 import "./suites/teaching.js";
 import "./suites/staleness.js";
 import "./suites/history.js";

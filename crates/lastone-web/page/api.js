@@ -12,10 +12,13 @@ import { send, UNREACHABLE } from "./transport.js";
  * @typedef {{ take: string, changes: (Leaving & { from: string })[], words: string }} Move
  * @typedef {{ number: number, words: string }} Choice a move of a program
  * @typedef {{ name: string, title: string, rules: string, description: string }} NamedGame
- * @typedef {{ name: string, title: string, description: string, text: string, inputs: Record<string, string> }} ShelfGame
- * @typedef {{ name: string, kind: string, is_given: boolean, has_start: boolean }} Input
+ * @typedef {{ name: string, title: string, description: string, source: string, text: string,
+ *   inputs: Record<string, string> }} ShelfGame
+ * @typedef {{ name: string, kind: string, is_given: boolean, has_start: boolean, label?: string,
+ *   alphabet?: string }} Input
  * @typedef {{ status: string, formula: ?string, holds_for: ?string, scope: string, sentence: string,
- *   checked?: { cases: string } }} Losing
+ *   checked?: { cases: string }, names?: string[], first?: unknown[] }} Losing
+ * @typedef {{ entry: string, equation: string[], answer: string, cost: string }} Recurrence
  * @typedef {{ places: number[], reads: string[], accepting: number[], states: { digits: number[], to: number }[][] }} Automaton
  * @typedef {{ status: string, order: string, checked_to: string, presentation: { relations: string[] }, losing: string[],
  *   values: string[] }} Quotient
@@ -23,7 +26,8 @@ import { send, UNREACHABLE } from "./transport.js";
  * @typedef {Turn & { heaps: string[], move: ?Move, moves: Move[] }} HeapsTurn
  * @typedef {Turn & { state: [string, string][], gains: ?string[], move: ?Choice, moves: Choice[] }} ProgramTurn
  * @typedef {{ status: string, preperiod: string, period: string, saltus: string }} Pattern
- * @typedef {{ rules?: string, heaps?: string }} Reading
+ * @typedef {{ rules?: string, heaps?: string, inputs?: Record<string, string> }} Reading
+ * @typedef {{ inputs: Record<string, string>, truth: string }} Counterexample
  * @typedef {{ unit: string, done: number, total: number }} Progress
  *
  * @typedef {object} Cause
@@ -33,7 +37,7 @@ import { send, UNREACHABLE } from "./transport.js";
  * @property {?string} [field]
  * @property {?[number, number]} [span]
  * @property {?string} [shortage]
- * @property {string[]} [settings] the options that `help` speaks of
+ * @property {?string} [advice] as much of `help` as needs no option that the page lacks
  * @property {Reading[]} [readings]
  *
  * @typedef {object} Question
@@ -44,6 +48,11 @@ import { send, UNREACHABLE } from "./transport.js";
  * @property {Played[]} [played]
  * @property {string} [to]
  * @property {string} [lang]
+ * @property {string} [method]
+ * @property {boolean} [judge]
+ * @property {boolean} [conjecture]
+ * @property {string} [claim]
+ * @property {string} [formula]
  * @property {number} [width]
  * @property {Answers["explain"]} [explained]
  * @property {boolean} [partial]
@@ -53,18 +62,20 @@ import { send, UNREACHABLE } from "./transport.js";
  * @property {{ games: NamedGame[] }} games
  * @property {{ shelf: ShelfGame[] }} shelf
  * @property {{ rules: string, convention: string, named: ?NamedGame, heap_count: ?number, is_program: boolean,
- *   has_gain: boolean, inputs: Input[], warnings: string[] }} read
+ *   has_gain: boolean, inputs: Input[], shelved: ?ShelfGame, warnings: string[] }} read
  * @property {{ winner: string, grundy: ?string, words: ?string, reason: string, groups?: { heaps: string[] }[],
- *   warnings: string[], lead?: ?string, line_words?: string[] }} solve
+ *   warnings: string[], lead?: ?string, line_words?: string[], shown: ?string,
+ *   move?: ?{ words?: string } }} solve
  * @property {HeapsTurn | ProgramTurn} play
  * @property {{ status: string, grundy: ?Pattern, outcome: ?Pattern, theorem: ?string, statement: string,
  *   checked_to: ?string, strategy: ?string, proof: ?string, stopped: ?string, losing: ?Losing,
- *   automaton: ?Automaton, quotient: ?Quotient }} explain
- * @property {{ outcomes: string, grundy: ?string[] }} table
+ *   automaton: ?Automaton, quotient: ?Quotient, obstacle?: ?{ sentence: string }, recurrence?: ?Recurrence }} explain
+ * @property {{ outcomes: string, grundy: ?string[], leads?: string[] }} table
  * @property {{ outcomes: string[] }} pairs
  * @property {{ amounts: number[], outcomes: string, repeat: ?[number, number] }} lesson
  * @property {{ svg: string, caption: string, partial: boolean }} plot
- * @property {{ code: string, warning: ?string }} code
+ * @property {{ code: string, status: string, warning: ?string }} code
+ * @property {{ verdict: string, sentence: string, counterexample?: ?Counterexample }} check
  *
  * @callback Send the one interface of both transports. It rejects where the solver cannot be reached.
  * @param {string} route
@@ -103,6 +114,17 @@ export function ask(route, question) {
   wanted.add(key);
   if (!questions.has(key) && !state.isTyping) start(key, route, question);
   return /** @type {Asked<Answers[Route]>} */ (questions.get(key) ?? {});
+}
+
+/**
+ * The answer that a question already has, which is kept for as long as this is asked.
+ * @template {keyof Answers} Route
+ * @param {Route} route
+ * @param {Question} question
+ * @returns {Answers[Route] | undefined}
+ */
+export function recall(route, question) {
+  return questions.get(JSON.stringify([route, question]))?.answer ? ask(route, question).answer : undefined;
 }
 
 /**

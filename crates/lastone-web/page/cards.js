@@ -2,10 +2,10 @@
 
 /** @import { Answers, Asked, Cause, Question } from "./api.js" */
 /** @import { Child, View } from "./dom.js" */
-import { ask } from "./api.js";
+import { ask, recall } from "./api.js";
 import { button, h } from "./dom.js";
 import { state, update } from "./state.js";
-import { prose, sentence } from "./words.js";
+import { disclosure, prose, sentence } from "./words.js";
 
 /** Seconds that a question gets at first, and then from the user. */
 const FIRST_TRY = 3;
@@ -39,8 +39,15 @@ export function attempt({ read }, route, question, reach = () => ({})) {
   if (!read.answer) return { effort: 0, cause: read.cause };
   const key = JSON.stringify([route, question]);
   const effort = state.efforts[key] ?? 0;
-  const longer = button("Try for longer", () => update({ efforts: { ...state.efforts, [key]: effort + 1 } }));
-  return { ...ask(route, { ...question, ...reach(effort), timeout: effort ? LONGER : FIRST_TRY }), effort, longer };
+  /** @type {(level: number) => Question} */
+  const at = (level) => ({ ...question, ...reach(level), timeout: level ? LONGER : FIRST_TRY });
+  /** @type {(level: number) => () => void} */
+  const goTo = (level) => () => update({ efforts: { ...state.efforts, [key]: level } });
+  const tried = { ...ask(route, at(effort)), effort, longer: button("Try for longer", goTo(effort + 1)) };
+  // A longer try that is stopped, or comes to nothing, gives way to the answer before it.
+  const earlier = effort > 0 && !tried.answer ? recall(route, at(effort - 1)) : undefined;
+  if (!earlier) return tried;
+  return tried.cause?.kind === "undecided" ? { answer: earlier, effort } : { ...tried, stop: goTo(effort - 1) };
 }
 
 /**
@@ -49,30 +56,28 @@ export function attempt({ read }, route, question, reach = () => ({})) {
  * @returns {cause is Cause & { field: string }}
  */
 export function isInForm(cause) {
-  return /^(rules|heaps|inputs)\b/.test(cause?.field ?? "");
+  return /^(rules|heaps|inputs|misere)\b/.test(cause?.field ?? "");
 }
 
 /**
  * Why there is no table or plot, if that is because a program's whole position is given.
+ * @param {string} id
  * @param {Subject} subject
  * @returns {View | undefined}
  */
-export function nothingToVary({ read, heapNames }) {
+export function nothingToVary(id, { read, heapNames }) {
   if (!read.answer?.is_program || heapNames.length > 0) return undefined;
-  return prose(
-    "There is no heap size to run through: this program works out its first state from what is given.",
-    "aside",
-  );
+  const why = "There is no heap size to run through: this program works out its first state from what is given.";
+  return unfit(id, prose(why, "aside"));
 }
 
 /**
- * Help that speaks of an option is left out: the page has buttons for those that it can set.
  * @param {Cause} cause
  * @returns {Child[]}
  */
-export function refusal({ kind, message, help, settings }) {
+export function refusal({ kind, message, help, advice = help }) {
   const cause = prose(sentence(message), kind === "unsupported" ? "aside" : "cause");
-  return [cause, help && !settings?.length && prose(sentence(help), "aside")];
+  return [cause, advice && prose(sentence(advice), "aside")];
 }
 
 /**
@@ -102,7 +107,41 @@ export function result(id, asked, show, wayOut = () => null) {
   if (!cause) return waiting(id, asked);
   if (isInForm(cause)) return settled(id, prose("This comes once the mistake above is mended.", "aside"));
   const more = cause.shortage === "time" && effort === 0 && longer;
-  return settled(id, refusal(cause), more, retry && button("Try again", retry), wayOut(cause));
+  const frame = cause.kind === "unsupported" ? unfit : settled;
+  return frame(id, refusal(cause), more, retry && button("Try again", retry), wayOut(cause));
+}
+
+/**
+ * Why a card does not apply to the game.
+ * @param {string} id
+ * @param {(Child | Child[])[]} content
+ * @returns {View}
+ */
+export function unfit(id, ...content) {
+  const view = settled(id, ...content);
+  return { ...view, properties: { ...view.properties, "data-unfit": true } };
+}
+
+/**
+ * The cards that apply, and in the place of the others one line that opens to their reasons.
+ * @param {View[]} cards
+ * @returns {Child[]}
+ */
+export function gathered(cards) {
+  const parts = cards.map((whole) => {
+    const [heading, content] = /** @type {[View, View]} */ (whole.children);
+    const { id, "data-unfit": isUnfit, "aria-busy": isBusy } = content.properties;
+    // A card stays away until it has something to show, so that the page does not jump at each key.
+    const isAway = isUnfit || (isBusy && document.getElementById(`${id}`)?.closest("#unfit"));
+    return { whole, content, isAway, title: `${/** @type {View} */ (heading.children[0]).children[0]}` };
+  });
+  const away = parts.filter(({ isAway }) => isAway);
+  const summary = `Not for this game: ${away.map(({ title }) => title).join(" · ")}`;
+  const reasons = away.flatMap(({ title, content }) => [h("h2", {}, title), content]);
+  return [
+    ...parts.map(({ whole, isAway }) => !isAway && whole),
+    away.length > 0 && h("div", { id: "unfit", class: "card" }, disclosure(summary, reasons)),
+  ];
 }
 
 /**

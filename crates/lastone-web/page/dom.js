@@ -42,6 +42,30 @@ export function option(value, label) {
 }
 
 /**
+ * @param {string} id
+ * @param {string} label for a screen reader
+ * @param {Record<string, string>} choices the words for each value
+ * @param {string} value
+ * @param {(value: string) => void} onChoose
+ * @returns {View}
+ */
+export function menu(id, label, choices, value, onChoose) {
+  const options = Object.entries(choices).map(([name, words]) => option(name, words));
+  return h("select", { id, "aria-label": label, value, onchange: withValue(onChoose) }, options);
+}
+
+/**
+ * @param {string} id
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {() => void} onchange
+ * @returns {View}
+ */
+export function checkbox(id, label, checked, onchange) {
+  return h("label", { class: "inline" }, h("input", { id, type: "checkbox", checked, onchange }), label);
+}
+
+/**
  * A handler that is given the text of its field.
  * @param {(value: string) => void} handle
  * @returns {(event: { target: HTMLInputElement }) => void}

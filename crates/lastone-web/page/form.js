@@ -1,17 +1,28 @@
-// The form: the game, its rules and its position, with a mistake marked at its place.
+// The form: the game, its rules and its position.
 
-/** @import { Answers, Cause, Reading } from "./api.js" */
+/** @import { Cause } from "./api.js" */
 /** @import { Subject } from "./cards.js" */
-/** @import { Child, Properties, View } from "./dom.js" */
-/** @import { Listed } from "./shelf.js" */
-import { isInForm, refusal, settled, waiting } from "./cards.js";
-import { button, h, withValue } from "./dom.js";
-import { firstProgram, heapsOf, listedGame, opening, picker } from "./shelf.js";
-import { finishEditing, state, type, update } from "./state.js";
+/** @import { Child, View } from "./dom.js" */
+import { isInForm, settled, waiting } from "./cards.js";
+import { button, h } from "./dom.js";
+import { field, positionFields } from "./fields.js";
+import { forget, isRefused, keepEdit } from "./kept.js";
+import { late } from "./late.js";
+import { around, mend } from "./mistake.js";
+import { namedGame, opening, ownGame, picker } from "./shelf.js";
+import { state, type, update } from "./state.js";
 import { brief, disclosure, phrase, prose, sentence } from "./words.js";
 
 /** Rules in which Enter starts a new line: those of several lines, and the first line of a program. */
 const GOES_ON = /\n|^\s*(#|(given|state|heap|let)\b[^;]*$)/;
+
+const FIRST_PROGRAM = `# My game
+state n
+move n -= k for k in 1..3 as "take {k}"`;
+
+const LATER_LINK =
+  "A later release of lastone made this link. What is in the form is solved, but it may not be all that the link holds.";
+const NOT_KEPT = "This browser does not let the page store your games. To keep this one, save its address.";
 
 /** @type {[string, string, string][]} */
 const EXAMPLES = [
@@ -29,28 +40,22 @@ const EXAMPLES = [
  * @returns {View}
  */
 export function form(subject, refused) {
+  const { read } = subject;
   const mistake = isInForm(refused) ? refused : undefined;
-  const named = listedGame(subject);
-  const misere = h("input", {
-    id: "misere",
-    type: "checkbox",
-    checked: state.misere,
-    onchange: () => update({ misere: !state.misere }),
-  });
-  const examples = EXAMPLES.map(([rules, heaps, meaning]) =>
-    h("li", {}, h("a", { href: `#${new URLSearchParams({ rules, heaps })}` }, rules), meaning),
-  );
-  const isUnread = state.isTyping || !(subject.read.answer ?? subject.read.cause);
+  const hasLines = state.rules.includes("\n");
+  const isFolded = hasLines && !state.showsSource;
+  const isUnread = state.isTyping || !(read.answer ?? read.cause);
+  const warnings = [state.link.isLater && LATER_LINK, isRefused && NOT_KEPT, ...(read.answer?.warnings ?? [])];
   return h(
     "div",
     { id: "question", class: "card" },
     h(
       "div",
-      { class: `fields${state.rules.includes("\n") ? " program" : ""}` },
-      h("label", { class: "game" }, "Game", picker(named)),
-      h("label", { class: "rules" }, "Rules", editor(mistake)),
-      h("div", { class: "position" }, positionFields(subject, mistake)),
-      h("label", { class: "tick" }, misere, "Last stone loses (misère)"),
+      { class: `fields${hasLines ? " program" : ""}${isFolded ? " folded" : ""}` },
+      h("label", { class: "game" }, "Game", picker(subject)),
+      rulesField(mistake, hasLines),
+      h("div", { class: "position" }, positionFields(mistake)),
+      misereBox(subject),
     ),
     h(
       "div",
@@ -60,180 +65,95 @@ export function form(subject, refused) {
     h(
       "div",
       {},
-      subject.read.answer?.warnings.map((warning) => prose(sentence(warning), "warning")),
+      warnings.map((warning) => warning && prose(sentence(warning), "warning")),
     ),
-    h(
-      "div",
-      { class: "under" },
-      h("p", { id: "about" }, phrase(about(subject.read.answer, named))),
-      programButton(named),
-      disclosure("Rules to try", h("ul", {}, examples)),
-    ),
+    h("div", { class: "under" }, h("p", { id: "about" }, phrase(about(subject))), ways(subject, hasLines)),
+    state.isSearching && late("finder")?.finder(),
   );
-}
-
-/**
- * @param {Answers["read"] | undefined} read
- * @param {Listed | undefined} named
- * @returns {string}
- */
-function about(read, named) {
-  if (!read) return "";
-  if (read.is_program) return named?.description ?? "Read as a program.";
-  const ending = `Whoever cannot move ${read.convention === "misere" ? "wins" : "loses"}.`;
-  return `${named?.description ?? `Read as \`${brief(read.rules).slice(0, 300)}\`.`} ${ending}`;
-}
-
-/**
- * Opens the program that a name stands for, or one to start from.
- * @param {Listed | undefined} named
- * @returns {Child}
- */
-function programButton(named) {
-  const shelved = named && "text" in named ? named : undefined;
-  const program = shelved ?? firstProgram();
-  if (!program || state.rules.includes("\n")) return null;
-  const open = () => update(shelved ? { rules: shelved.text.trim() } : opening(program));
-  return button(shelved ? "Open its program" : "Write a program", open, { class: "link" });
-}
-
-/**
- * The heaps, or a field for each input that the rules declare. While they cannot be read, the fields stay.
- * @param {Subject} subject
- * @param {Cause | undefined} mistake
- * @returns {View[]}
- */
-function positionFields({ read, start }, mistake) {
-  const typed = Object.keys(state.inputs).map((name) => ({ name, kind: "", has_start: false }));
-  const declared = read.answer?.inputs ?? typed;
-  if (declared.length === 0) {
-    const heaps = field("heaps", state.heaps, mistake, (text) => type("heaps", { heaps: text, hasOwnHeaps: true }));
-    return [h("label", {}, "Heaps", h("input", { ...heaps, placeholder: "3 4 5, or 10^18" }))];
-  }
-  const needed = declared.filter(({ name, has_start }) => !has_start || name in state.inputs);
-  return needed.map(({ name, kind }) => {
-    const id = `inputs.${name}`;
-    const input = field(id, start.inputs?.[name] ?? state.inputs[name] ?? "", mistake, (text) =>
-      type(id, { inputs: { ...state.inputs, [name]: text } }),
-    );
-    const placeholder = kind === "number" ? "a number" : "numbers: 5, 3, 1";
-    return h("label", {}, h("code", {}, name), h("input", { ...input, placeholder }));
-  });
-}
-
-/**
- * @param {string} id the name that a mistake has for the field
- * @param {string} value
- * @param {Cause | undefined} mistake
- * @param {(text: string) => void} onType
- * @returns {Properties}
- */
-function field(id, value, mistake, onType) {
-  /** @type {(event: KeyboardEvent) => void} */
-  const onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || (id === "rules" && GOES_ON.test(value))) return;
-    event.preventDefault();
-    finishEditing();
-  };
-  return {
-    id,
-    value,
-    spellcheck: "false",
-    autocapitalize: "off",
-    autocomplete: "off",
-    "aria-invalid": mistake?.field === id,
-    "aria-describedby": "mistake",
-    oninput: withValue(onType),
-    onblur: finishEditing,
-    onkeydown,
-  };
 }
 
 /**
  * The rules, over a copy that gives the field its height and carries the mark of a mistake.
  * @param {Cause | undefined} mistake
+ * @param {boolean} hasLines
  * @returns {View}
  */
-function editor(mistake) {
+function rulesField(mistake, hasLines) {
+  const editor = hasLines ? late("editor") : undefined;
   const span = mistake?.field === "rules" && mistake.span;
-  const [before, wrong, after] = span ? around(state.rules, span) : [state.rules, "", ""];
-  const copy = h("span", { class: "copy", "aria-hidden": true }, before, span && h("mark", {}, wrong), `${after} `);
-  const properties = field("rules", state.rules, mistake, (rules) => type("rules", { rules }));
-  return h("span", { class: "editor" }, copy, h("textarea", { ...properties, rows: 1, placeholder: "take 1,3,4" }));
+  const [before, wrong, after] = span ? around(state.rules, span) : [state.rules, undefined, ""];
+  const copy = editor?.numberedLines(before, wrong, after) ?? [before, span && h("mark", {}, wrong), `${after} `];
+  /** @type {(rules: string) => void} */
+  const onType = (rules) => {
+    keepEdit(rules);
+    type("rules", { rules, showsSource: true });
+  };
+  const properties = field("rules", state.rules, mistake, onType, GOES_ON.test(state.rules));
+  const box = h(
+    "span",
+    { class: "editor" },
+    h("span", { class: "copy", "aria-hidden": true }, copy),
+    h("textarea", { ...properties, rows: 1, placeholder: "take 1,3,4" }),
+  );
+  return h("div", { class: "rules" }, h("label", {}, "Rules", box), editor?.reference());
 }
 
 /**
- * The text before, in and after a span.
- * @param {string} text
- * @param {[number, number]} span in bytes of UTF-8
- * @returns {[string, string, string]}
- */
-function around(text, [start, end]) {
-  const bytes = new TextEncoder().encode(text);
-  /** @type {(from: number, to?: number) => string} */
-  const piece = (from, to) => new TextDecoder().decode(bytes.subarray(from, to));
-  return [piece(0, start), piece(start, end), piece(end)];
-}
-
-/**
- * The mistake, and what could be clicked to mend it.
- * @param {Cause & { field: string }} mistake
+ * Where the rules say `misere` themselves, the box only shows it.
  * @param {Subject} subject
  * @returns {View}
  */
-function mend(mistake, subject) {
-  const { field, span, readings = [] } = mistake;
-  const text =
-    field === "rules" || field === "heaps"
-      ? state[field]
-      : (subject.start.inputs?.[field.slice("inputs.".length)] ?? "");
-  const named = listedGame(subject);
-  const offers = readings.map((reading) => button(inWords(reading), () => update(reading)));
-  // Heaps that were typed for another game may be too many or too few for this one.
-  if (field === "heaps" && !span && named) {
-    offers.push(button(`Start from ${heapsOf(named)}`, () => update({ heaps: heapsOf(named) })));
-  }
-  if (field.startsWith("inputs") && named && "inputs" in named) {
-    offers.push(button("Use a sample", () => update({ inputs: named.inputs })));
-  }
-  const [cause, help] = refusal(mistake);
-  const choice = readings.length > 0 ? prose("Did you mean:", "aside") : help;
-  return h(
-    "div",
-    { class: "mistake" },
-    span && excerpt(text, span),
-    cause,
-    choice,
-    h("div", { class: "buttons" }, offers),
-  );
+function misereBox({ read }) {
+  const isInRules = !state.misere && read.answer?.convention === "misere";
+  const onchange = () => update({ misere: !state.misere });
+  const box = h("input", {
+    id: "misere",
+    type: "checkbox",
+    checked: state.misere || isInRules,
+    disabled: isInRules,
+    onchange,
+  });
+  return h("label", { class: "tick" }, box, `Last stone loses (misère)${isInRules ? ", as the rules say" : ""}`);
 }
 
 /**
- * @param {Reading} reading
+ * @param {Subject} subject
  * @returns {string}
  */
-function inWords({ rules, heaps }) {
-  const count = heaps?.split(" ").length ?? 0;
-  const position = count === 1 ? `one heap of ${heaps}` : `${count} heaps: ${heaps}`;
-  return [rules && (heaps ? `the rules ${rules}` : `the amounts ${rules}`), heaps && position]
-    .filter(Boolean)
-    .join(", on ");
+function about(subject) {
+  const read = subject.read.answer;
+  if (!read) return "";
+  if (read.shelved) return `${read.shelved.description} (${read.shelved.source})`;
+  if (read.is_program) return "Read as a program.";
+  const ending = `Whoever cannot move ${read.convention === "misere" ? "wins" : "loses"}.`;
+  return `${namedGame(subject)?.description ?? `Read as \`${brief(read.rules).slice(0, 300)}\`.`} ${ending}`;
 }
 
 /**
- * The line of a mistake, with the mistake marked.
- * @param {string} text
- * @param {[number, number]} span
- * @returns {View}
+ * The ways to another game, or into this one.
+ * @param {Subject} subject
+ * @param {boolean} hasLines
+ * @returns {Child[]}
  */
-function excerpt(text, span) {
-  const [before, wrong, after] = around(text, span);
-  const lines = before.split("\n");
-  /** @type {(long: string) => string} */
-  const head = (long) => long.replace(/\n.*/s, "").replace(/^(.{40}).+$/u, "$1…");
-  const start = [...(lines.at(-1) ?? "")];
-  /** @type {Child} */
-  const line = text.includes("\n") && h("small", {}, `Line ${lines.length}: `);
-  const tail = `${start.length > 40 ? "…" : ""}${start.slice(-40).join("")}`;
-  return h("pre", {}, line, tail, h("mark", {}, head(wrong) || " "), head(after));
+function ways({ read }, hasLines) {
+  const { showsSource, isSearching } = state;
+  const shelved = read.answer?.shelved;
+  const first = { ...opening(FIRST_PROGRAM), inputs: { n: "13" }, misere: false };
+  const write = () => update({ ...(shelved ? { rules: shelved.text.trim() } : first), showsSource: true });
+  const find = () => {
+    update({ isSearching: !isSearching });
+    document.getElementById("search")?.focus();
+  };
+  const examples = EXAMPLES.map(([rules, heaps, meaning]) =>
+    h("li", {}, h("a", { href: `#${new URLSearchParams({ v: "1", rules, heaps })}` }, rules), meaning),
+  );
+  const link = { class: "link" };
+  const unfold = () => update({ showsSource: !showsSource });
+  return [
+    hasLines && button(`${showsSource ? "Hide" : "Show"} the program`, unfold, { ...link, id: "source" }),
+    !hasLines && button(shelved ? "Open its program" : "Write a program", write, link),
+    ownGame() && button("Forget this game", forget, link),
+    button("Find a game", find, { ...link, "aria-expanded": isSearching }),
+    !hasLines && disclosure("Rules to try", h("ul", {}, examples)),
+  ];
 }

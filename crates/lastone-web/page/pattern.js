@@ -3,9 +3,9 @@
 /** @import { Answers, Pattern } from "./api.js" */
 /** @import { Subject, Tried } from "./cards.js" */
 /** @import { Child, View } from "./dom.js" */
-import { attempt, card, nothingToVary, result, settled, waiting } from "./cards.js";
+import { attempt, card, nothingToVary, result, waiting } from "./cards.js";
 import { h, withValue } from "./dom.js";
-import { automaton, formula, quotient } from "./proofs.js";
+import { automaton, firstLosing, formula, quotient, recurrence } from "./proofs.js";
 import { finishEditing, state, type } from "./state.js";
 import { askStrip, STRIP_HEAPS } from "./strip.js";
 import { brief, disclosure, glossary, leadOf, phrase, prose, sentence } from "./words.js";
@@ -53,7 +53,7 @@ function findings(report, { effort, longer }, hasSeveralHeaps) {
   const plainest = losing?.formula && !report.outcome && !(hasSeveralHeaps && strategy) ? losing.sentence : strategy;
   // The first sentence of a strategy may be of one heap alone.
   const [lead, rest] = hasSeveralHeaps && strategy ? [brief(strategy), ""] : leadOf(plainest ?? statement);
-  const certainty = status === "proved" ? status : (losing?.status ?? status);
+  const certainty = certaintyOf(report);
   /** @type {[string, ?string][]} */
   const facts = [
     ["More", rest],
@@ -67,10 +67,13 @@ function findings(report, { effort, longer }, hasSeveralHeaps) {
   // A look that had the longest time and still ran out would only run out again.
   const goesFurther = status !== "proved" && Boolean(checked_to ?? stopped) && effort < (stopped ? 1 : MOST_EFFORT);
   return [
-    prose(BADGES[certainty] ?? certainty, `badge ${certainty}`),
-    prose(lead, "lead"),
-    certainty !== "proved" && rest && prose(rest),
+    prose(BADGES[certainty] ?? `✓ Exact up to heap ${report.quotient?.checked_to}`, `badge ${certainty}`),
+    prose(certainty === "exact" ? leadOf(statement)[0] : lead, "lead"),
+    certainty !== "proved" && prose(certainty === "exact" ? leadOf(statement)[1] : rest),
     formula(losing),
+    firstLosing(losing),
+    report.obstacle && prose(brief(report.obstacle.sentence), "aside"),
+    recurrence(report.recurrence),
     stopped && prose(sentence(`the search stopped: ${stopped.replace(/ \(.*\)$/, "")}`), "aside"),
     h("div", {}, glossary(lead)),
     certainty === "proved" && disclosure("The proof, and the theory behind it", behind),
@@ -78,6 +81,18 @@ function findings(report, { effort, longer }, hasSeveralHeaps) {
     quotient(report.quotient),
     goesFurther && longer,
   ];
+}
+
+/**
+ * The best that is known of who loses. A quotient that is not proved for all heaps is still exact as far as it goes.
+ * @param {Answers["explain"]} report
+ * @returns {string}
+ */
+function certaintyOf({ status, losing, outcome, quotient }) {
+  const statuses = [status, losing?.status, outcome?.status];
+  if (statuses.includes("proved")) return "proved";
+  if (quotient?.status === "partial") return "exact";
+  return statuses.includes("observed") ? "observed" : "open";
 }
 
 /**
@@ -95,8 +110,8 @@ function inFigures(pattern) {
  * @returns {View}
  */
 export function plotCard(subject) {
-  const why = nothingToVary(subject);
-  if (why) return card("plot", "The plot", null, settled("plot", why));
+  const why = nothingToVary("plot", subject);
+  if (why) return card("plot", "The plot", null, why);
   const [table, pattern] = [askStrip(subject), askPattern(subject)];
   const rows = table.answer?.outcomes.length ?? STRIP_HEAPS;
   const repeat = pattern.answer?.grundy ?? pattern.answer?.outcome;

@@ -1,6 +1,6 @@
-// What may be found besides a period: a formula, an automaton, a misère quotient.
+// What may be found besides a period: a formula, a recurrence, an automaton, a misère quotient.
 
-/** @import { Automaton, Losing, Quotient } from "./api.js" */
+/** @import { Automaton, Losing, Quotient, Recurrence } from "./api.js" */
 /** @import { Child, View } from "./dom.js" */
 import { h } from "./dom.js";
 import { brief, disclosure, glossary, listed, prose } from "./words.js";
@@ -20,6 +20,39 @@ export function formula(losing) {
     { id: "formula" },
     prose(`For ${brief(losing.scope)}, the player to move ${verb} when \`${brief(losing.formula)}\`.`),
     losing.checked && prose(`Not proved: it was checked on ${losing.checked.cases}, and may fail beyond.`, "aside"),
+  );
+}
+
+/**
+ * @param {?Losing | undefined} losing
+ * @returns {Child}
+ */
+export function firstLosing(losing) {
+  if (!losing?.first?.length) return null;
+  const { first, names = [] } = losing;
+  /** @type {(value: unknown) => string} */
+  const written = (value) => (Array.isArray(value) ? `[${value.map(written)}]` : `${value}`);
+  /** @type {(values: unknown) => string} */
+  const start = (values) => (names.length > 1 && Array.isArray(values) ? `(${values.map(written)})` : written(values));
+  return prose(
+    brief(`The first to lose: \`${start(names.length > 1 ? names : names[0])}\` = ${first.map(start).join(", ")}.`),
+    "aside",
+  );
+}
+
+/**
+ * @param {?Recurrence | undefined} found
+ * @returns {Child}
+ */
+export function recurrence(found) {
+  if (!found) return null;
+  const equation = h("pre", { class: "equation", tabindex: 0 }, found.equation.join("\n"));
+  return disclosure(
+    "How each position is worked out",
+    prose(found.entry),
+    equation,
+    prose(found.answer),
+    prose(found.cost, "aside"),
   );
 }
 

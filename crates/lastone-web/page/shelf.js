@@ -1,4 +1,4 @@
-// The list of games: those with a name, and the shelf of programs.
+// The list of games: the user's own, those with a name, and the shelf of programs.
 
 /** @import { NamedGame, ShelfGame } from "./api.js" */
 /** @import { Subject } from "./cards.js" */
@@ -6,7 +6,21 @@
 /** @import { View } from "./dom.js" */
 import { ask } from "./api.js";
 import { h, option, withValue } from "./dom.js";
+import { keptGames } from "./kept.js";
 import { state, update } from "./state.js";
+
+/**
+ * @typedef {object} Entry
+ * @property {string} key
+ * @property {string} title
+ * @property {string} description
+ * @property {() => Partial<State>} changes what opening it changes
+ */
+
+const PUZZLES = ["nim-game", "coins-in-a-line"];
+/** The judges that have a group to themselves. */
+const JUDGES = ["LeetCode", "LintCode"];
+const NUMERALS = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X"];
 
 /**
  * Heaps that make a good first game.
@@ -23,77 +37,145 @@ const OPENING_HEAPS = {
   "fibonacci-nim": "20",
 };
 
-/** @typedef {NamedGame | ShelfGame} Listed */
-
 /** @type {(game: NamedGame) => string} */
 const rulesOf = ({ name, rules }) => (/^0\./.test(rules) ? name : rules.replace("moore K", "moore 2"));
-/** @type {(game: Listed) => string} */
-const keyOf = (game) => ("text" in game ? `${game.name}.game` : game.name);
-/** @type {(game: Listed | undefined) => string} */
+/** @type {(game: NamedGame | undefined) => string} */
 export const heapsOf = (game) => OPENING_HEAPS[game?.name ?? ""] ?? "13";
 
 const named = () => ask("games", {}).answer?.games ?? [];
-const shelf = () => ask("shelf", {}).answer?.shelf ?? [];
+const shelf = () => (state.isUnderWay && ask("shelf", {}).answer?.shelf) || [];
+
+/** @type {(rules: string) => NamedGame | undefined} */
+const namedBy = (rules) => named().find((game) => [rulesOf(game), game.name].includes(rules.trim()));
+/** @type {(rules: string) => ShelfGame | undefined} */
+const shelvedBy = (rules) => shelf().find(({ name, text }) => [name, text.trim()].includes(rules.trim()));
 
 /**
- * The game of the list that the rules state.
+ * The game of heaps that the rules state, if it has a name.
  * @param {Subject} subject
- * @returns {Listed | undefined}
+ * @returns {NamedGame | undefined}
  */
-export function listedGame({ read }) {
-  const rules = state.rules.trim();
-  const typed = named().find((game) => [rulesOf(game), game.name].includes(rules));
-  const shelved = shelf().find(({ name, text }) => [name, text.trim()].includes(rules));
-  return typed ?? shelved ?? (read.answer?.is_program ? undefined : read.answer?.named) ?? undefined;
+export function namedGame({ read }) {
+  return namedBy(state.rules) ?? (read.answer?.is_program ? undefined : read.answer?.named) ?? undefined;
 }
 
 /**
- * What opening a program of the shelf changes.
- * @param {ShelfGame} game
+ * A program's first comment, or else the start of the rules.
+ * @param {string} rules
+ * @returns {string}
+ */
+export function titleOf(rules) {
+  const text = rules.trim().replace(/^# lastone game \d+\s*/, "");
+  return (/^#\s*(\S.*)/.exec(text)?.[1] ?? text.replace(/\s*\n\s*/g, "; ")).slice(0, 60);
+}
+
+/**
+ * What opening other rules changes, besides the position.
+ * @param {string} rules
  * @returns {Partial<State>}
  */
-export function opening({ text, inputs }) {
-  return { rules: text.trim(), inputs, misere: false, to: "" };
+export function opening(rules) {
+  return { rules, inputs: {}, declared: undefined, spare: {}, to: "", claim: "wins", formula: "", showsSource: false };
 }
 
 /**
- * Nim Game as a program, to start one's own from.
- * @returns {ShelfGame | undefined}
+ * @param {NamedGame} game
+ * @returns {Entry}
  */
-export function firstProgram() {
-  return shelf()[0];
-}
-
-/**
- * @param {Listed | undefined} current
- * @returns {View}
- */
-export function picker(current) {
-  const onchange = withValue((key) => {
-    const next = [...named(), ...shelf()].find((game) => keyOf(game) === key);
-    if (!next) return document.querySelector("textarea")?.select();
-    // A closed list changes at each arrow key, and those changes are one choice.
-    const editor = state.isBrowsing ? "game" : "";
-    if ("text" in next) return update({ ...opening(next), editor });
+function ofNamed(game) {
+  const changes = () => {
     // Heaps that the user typed stay.
     const isSuggested = ["", heapsOf(undefined), ...Object.values(OPENING_HEAPS)].includes(state.heaps.trim());
-    const heaps = isSuggested && !state.hasOwnHeaps ? heapsOf(next) : state.heaps;
-    update({ rules: rulesOf(next), heaps, inputs: {}, to: "", editor });
+    return { ...opening(rulesOf(game)), heaps: isSuggested && !state.hasOwnHeaps ? heapsOf(game) : state.heaps };
+  };
+  return { key: game.name, title: game.title, description: game.description, changes };
+}
+
+/**
+ * @param {ShelfGame} game
+ * @returns {Entry}
+ */
+function ofShelved({ name, title, description, source, text, inputs }) {
+  const changes = () => ({ ...opening(text.trim()), inputs, misere: false });
+  return { key: `${name}.game`, title, description: `${description} (${source})`, changes };
+}
+
+/**
+ * The kept games, each text once, but for those that the list has anyway.
+ * @returns {(Entry & { rules: string })[]}
+ */
+function ownGames() {
+  const isFirst = (/** @type {string} */ key, /** @type {string} */ rules) =>
+    keptGames().find(([, game]) => game.rules === rules)?.[0] === key;
+  const own = keptGames().filter(([key, { rules }]) => isFirst(key, rules) && !namedBy(rules) && !shelvedBy(rules));
+  return own.map(([key, { rules, heaps, inputs, misere }]) => {
+    const isCopy = shelf().some(({ title }) => title === titleOf(rules));
+    const changes = () => ({ ...opening(rules), heaps, inputs, misere });
+    const description = rules.includes("\n") ? rules.replace(/^#.*/gm, "").trim().replace(/\n+/g, "; ") : "";
+    return { key, rules, title: `${titleOf(rules)}${isCopy ? ", changed" : ""}`, description, changes };
+  });
+}
+
+/**
+ * @returns {Entry | undefined} the user's own game that is in the form
+ */
+export function ownGame() {
+  return ownGames().find(({ rules }) => rules === state.rules);
+}
+
+/**
+ * By title, with Stone Game IX after Stone Game V.
+ * @param {Entry[]} entries
+ * @returns {Entry[]}
+ */
+function sorted(entries) {
+  /** @type {(entry: Entry) => string} */
+  const order = ({ title }) => title.replace(/^(A|The) /, "").replace(/\b[IVX]+$/, (end) => `${NUMERALS.indexOf(end)}`);
+  return [...entries].sort((one, other) => order(one).localeCompare(order(other), "en"));
+}
+
+/**
+ * @returns {{ label: string, entries: Entry[] }[]}
+ */
+export function groups() {
+  /** @type {(game: NamedGame) => boolean} */
+  const isPuzzle = ({ name }) => PUZZLES.includes(name);
+  /** @type {(judge: string | undefined) => Entry[]} */
+  const setBy = (judge) => {
+    const games = shelf().filter(({ source }) => JUDGES.find((name) => source.startsWith(name)) === judge);
+    return sorted(games.map(ofShelved));
+  };
+  const others = named().filter((game) => !isPuzzle(game));
+  return [
+    { label: "The two puzzles", entries: named().filter(isPuzzle).map(ofNamed) },
+    { label: "Your games", entries: sorted(ownGames()) },
+    { label: "Games of heaps", entries: sorted(others.map(ofNamed)) },
+    ...JUDGES.map((judge) => ({ label: `Problems of ${judge}`, entries: setBy(judge) })),
+    { label: "Problems of other judges", entries: setBy(undefined) },
+  ];
+}
+
+/**
+ * @param {Subject} subject
+ * @returns {View}
+ */
+export function picker(subject) {
+  const all = groups();
+  const onchange = withValue((key) => {
+    const next = all.flatMap(({ entries }) => entries).find((entry) => entry.key === key);
+    // A closed list changes at each arrow key, and those changes are one choice.
+    if (next) return update({ ...next.changes(), editor: state.isBrowsing ? "game" : "" });
+    update({ showsSource: true });
+    document.querySelector("textarea")?.select();
   });
   const onkeydown = () => update({ isBrowsing: true });
   const done = () => update({ isBrowsing: false, editor: "" });
-  /** @type {(label: string, games: Listed[]) => View} */
-  const group = (label, games) =>
-    h(
-      "optgroup",
-      { label },
-      games.map((game) => option(keyOf(game), game.title)),
-    );
-  return h(
-    "select",
-    { id: "game", value: current ? keyOf(current) : "", onchange, onkeydown, onpointerdown: done, onblur: done },
-    option("", "Your own rules"),
-    group("Games of heaps", named()),
-    group("Programs to open and change", shelf()),
-  );
+  const lists = all.map(({ label, entries }) => {
+    const options = entries.map(({ key, title }) => option(key, title));
+    return options.length > 0 && h("optgroup", { label }, options);
+  });
+  const shelved = namedBy(state.rules) ? undefined : (shelvedBy(state.rules) ?? subject.read.answer?.shelved);
+  const value = shelved ? `${shelved.name}.game` : (ownGame()?.key ?? namedGame(subject)?.name ?? "");
+  const properties = { id: "game", value, onchange, onkeydown, onpointerdown: done, onblur: done };
+  return h("select", properties, option("", "Your own rules"), lists);
 }

@@ -1,9 +1,9 @@
 // The one state from which the whole page is drawn. Nothing else remembers anything but answers, by their question.
 
 /** @import { Address } from "./address.js" */
-/** @import { Move, Played } from "./api.js" */
+/** @import { Input, Move, Played } from "./api.js" */
 /** @import { Piece } from "./board.js" */
-import { readAddress, writeAddress } from "./address.js";
+import { aboutLink, readAddress, writeAddress } from "./address.js";
 
 /**
  * What the player has done towards the next move.
@@ -25,6 +25,13 @@ import { readAddress, writeAddress } from "./address.js";
  * @property {string} editor the field whose changes the newest entry of the history is still gathering
  * @property {boolean} isBrowsing whether keys are going through the list of games
  * @property {boolean} hasOwnHeaps whether the user has typed any
+ * @property {Input[] | undefined} declared the inputs of the rules that were last read; none after a link or a pick
+ * @property {Record<string, string>} spare the texts of fields that have gone, for when an edit brings them back
+ * @property {ReturnType<typeof aboutLink>} link of the link that the position came from
+ * @property {boolean} showsSource whether a small screen shows the program of a listed game
+ * @property {string} search what is looked for among the games
+ * @property {boolean} isSearching
+ * @property {boolean} isUnderWay whether the first answer is in, so that what it does not need may be fetched
  * @property {number} plotWidth
  *
  * @typedef {Address & Passing} State
@@ -47,6 +54,13 @@ export let state = {
   editor: "",
   isBrowsing: false,
   hasOwnHeaps: false,
+  declared: undefined,
+  spare: {},
+  link: aboutLink(location.hash),
+  showsSource: false,
+  search: "",
+  isSearching: false,
+  isUnderWay: false,
   plotWidth: 0,
 };
 
@@ -79,6 +93,7 @@ function changed(changes) {
   const next = { ...state, ...changes };
   if (gameOf(next) !== gameOf(state)) next.lesson = { method: state.lesson.method, step: 0 };
   if (startOf(next) !== startOf(state)) Object.assign(next, { played: changes.played ?? [], wantsFocus: false });
+  if (startOf(next) !== startOf(state)) next.link = aboutLink("");
   if (turnOf(next) !== turnOf(state)) Object.assign(next, { hand: { picked: [] }, chance: Math.random() });
   if (writeAddress(next) !== writeAddress(state)) next.editor = changes.editor ?? "";
   return next;
@@ -105,11 +120,22 @@ export function update(changes) {
 }
 
 /**
+ * Changes the state during a drawing, in a way that leaves the game, its moves and its entry in the history as they are.
+ * @param {Partial<State>} changes
+ * @returns {void}
+ */
+export function amend(changes) {
+  state = { ...state, ...changes };
+  if (!state.isTyping) record(state);
+}
+
+/**
  * @param {State} shown
  * @returns {void}
  */
 function record(shown) {
-  if (writeAddress(shown) === recorded) return;
+  // A later release's link may hold more than this page could write back.
+  if (writeAddress(shown) === recorded || shown.link.isLater) return;
   recorded = writeAddress(shown);
   history.replaceState(null, "", recorded);
 }
@@ -135,7 +161,8 @@ export function finishEditing() {
 }
 
 addEventListener("popstate", () => {
-  state = { ...changed(readAddress(location.hash)), isTyping: false };
+  const opened = changed({ ...readAddress(location.hash), declared: undefined, spare: {} });
+  state = { ...opened, link: aboutLink(location.hash), isTyping: false };
   recorded = writeAddress(state);
   draw();
 });

@@ -3,8 +3,8 @@
 /** @import { Answers } from "./api.js" */
 /** @import { Subject, Tried } from "./cards.js" */
 /** @import { Child, View } from "./dom.js" */
-import { attempt, card, nothingToVary, result, settled } from "./cards.js";
-import { h, roam } from "./dom.js";
+import { attempt, card, nothingToVary, result, unfit } from "./cards.js";
+import { checkbox, h, roam } from "./dom.js";
 import { state, update } from "./state.js";
 import { glossary, prose } from "./words.js";
 
@@ -28,12 +28,11 @@ export function askStrip(subject) {
  * @returns {View}
  */
 export function stripCard(subject) {
-  const why = nothingToVary(subject);
-  if (why) return card("strip", "Wins and losses", null, settled("strip", why));
+  const why = nothingToVary("strip", subject);
+  if (why) return card("strip", "Wins and losses", null, why);
   const table = askStrip(subject);
   const onchange = () => update({ showsValues: !state.showsValues });
-  const box = h("input", { id: "values", type: "checkbox", checked: state.showsValues, onchange });
-  const values = table.answer?.grundy && h("label", { class: "inline" }, box, "Show Grundy values");
+  const values = table.answer?.grundy && checkbox("values", "Show Grundy values", state.showsValues, onchange);
   const content =
     table.cause?.kind === "unsupported" && hasHeaps(subject)
       ? pairs(subject)
@@ -47,21 +46,22 @@ export function stripCard(subject) {
  * @param {Tried<unknown>} table
  * @returns {(Child | Child[])[]}
  */
-function strip(subject, { outcomes, grundy }, { effort, longer }) {
+function strip(subject, { outcomes, grundy, leads }, { effort, longer }) {
   const values = state.showsValues ? grundy : null;
-  const cells = [...outcomes].map((letter, heap) => cell(subject, [heap], letter, values?.[heap]));
+  const cells = [...outcomes].map((letter, heap) => cell(subject, [heap], letter, values?.[heap] ?? leads?.[heap]));
+  const below = values || leads ? ` Its ${valueName(subject)} is below the letter.` : "";
   const isShort = outcomes.length < STRIP_HEAPS;
   return [
-    prose(
-      `${keyOf(outcomes)} Click a heap to solve it.${values ? " Its Grundy value is below the letter." : ""}`,
-      "aside",
-    ),
+    prose(`${keyOf(outcomes)} Click a heap to solve it.${below}`, "aside"),
     h("div", { class: "strip roam", onkeydown: roam }, cells),
     isShort && prose(`The work got as far as heap ${outcomes.length - 1}.`, "aside"),
     isShort && effort === 0 && longer,
     values && glossary("Grundy value"),
   ];
 }
+
+/** @type {(subject: Subject) => string} */
+const valueName = ({ read }) => (read.answer?.has_gain ? "lead" : "Grundy value");
 
 /** @type {(subject: Subject) => boolean} */
 const hasHeaps = ({ read, heapNames }) => !read.answer?.is_program || heapNames.length > 1;
@@ -72,7 +72,7 @@ const hasHeaps = ({ read, heapNames }) => !read.answer?.is_program || heapNames.
  */
 function pairs(subject) {
   const count = subject.read.answer?.heap_count ?? Math.max(subject.heapNames.length, 2);
-  if (count !== 2) return settled("strip", prose(`A table has room for one heap or two, and this game has ${count}.`));
+  if (count !== 2) return unfit("strip", prose(`A table has room for one heap or two, and this game has ${count}.`));
   /** @type {(answer: Answers["pairs"]) => Child[]} */
   const grid = ({ outcomes }) => {
     const cells = outcomes.flatMap((row, first) =>
@@ -93,16 +93,17 @@ function pairs(subject) {
  * @param {string} [value]
  * @returns {View}
  */
-function cell({ heapNames, start }, sizes, letter, value) {
+function cell(subject, sizes, letter, value) {
+  const { heapNames, start } = subject;
   const outcome = { L: "loses", T: "ties" }[letter] ?? "wins";
   const texts = heapNames.length > 1 ? sizes.map(String) : [sizes.join(" ")];
   const inputs = { ...state.inputs, ...Object.fromEntries(heapNames.map((name, place) => [name, texts[place] ?? ""])) };
   const typed = heapNames.length > 0 ? heapNames.map((name) => start.inputs?.[name]).join(" ") : state.heaps;
-  const isCurrent = typed.trim() === sizes.join(" ");
+  const isCurrent = typed.replace(/[[\]]/g, "").trim() === sizes.join(" ");
   const properties = {
     type: "button",
     class: `${outcome}${isCurrent ? " home" : ""}`,
-    "aria-label": `Heap ${sizes.join(" with ")} ${outcome}${value ? `, Grundy value ${value}` : ""}`,
+    "aria-label": `Heap ${sizes.join(" with ")} ${outcome}${value ? `, ${valueName(subject)} ${value}` : ""}`,
     "aria-current": isCurrent,
     onclick: () => update(heapNames.length > 0 ? { inputs } : { heaps: sizes.join(" ") }),
   };

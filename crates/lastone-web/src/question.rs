@@ -115,7 +115,7 @@ impl Question {
             let readings = readings::of_rules(&self.rules, &error, budget);
             Refusal::in_field("rules")(error).offering(readings)
         })?;
-        Ok(if self.misere { game.switched_to_misere()? } else { game })
+        if self.misere { game.switched_to_misere().map_err(Refusal::in_field("misere")) } else { Ok(game) }
     }
 
     /// The game, with the `given`s that the inputs have.
@@ -131,15 +131,20 @@ impl Question {
     /// The value of each of `declared` that is sent. Only one with a start value may be blank.
     fn values(&self, declared: impl Iterator<Item = Input>, budget: &Budget) -> Reply<Vec<(String, Written)>> {
         let mut values = Vec::new();
-        for Input { name, has_start, alphabet, .. } in declared {
+        for Input { name, kind, has_start, alphabet, .. } in declared {
             let field = format!("inputs.{name}");
-            let value = match self.inputs.as_ref().and_then(|inputs| inputs.get(&name)) {
+            let text = self.inputs.as_ref().and_then(|inputs| inputs.get(&name));
+            let value = match text {
                 Some(text) if !text.trim().is_empty() && alphabet.is_some() => Written::of_letters(text, budget),
                 Some(text) if !text.trim().is_empty() => Value::parse(text, budget).map(Written::from),
                 Some(_) if !has_start => Err(Error::new(ErrorKind::Input, format!("`{name}` needs a value"))),
                 _ => continue,
             };
-            values.push((name, value.map_err(Refusal::in_field(&field))?));
+            let value = value.map_err(|error| {
+                let readings = readings::of_input(&name, kind, text.map_or("", String::as_str), &error, budget);
+                Refusal::in_field(&field)(error).offering(readings)
+            })?;
+            values.push((name, value));
         }
         Ok(values)
     }

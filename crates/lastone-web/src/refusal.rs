@@ -1,6 +1,7 @@
 //! A question that gets no answer: its status, and the JSON that says why.
 
-use lastone_core::{Error, ErrorKind, Shortage};
+use itertools::Itertools;
+use lastone_core::{Error, ErrorKind, Setting, Shortage};
 use serde_json::json;
 
 use crate::readings::Reading;
@@ -45,6 +46,7 @@ impl Refusal {
             "kind": error.kind().name(),
             "message": error.message(),
             "help": error.help(),
+            "advice": advice(error),
             "field": field,
             "span": field.as_ref().and(error.span()).map(|span| [span.start, span.end]),
             "shortage": shortage,
@@ -67,8 +69,47 @@ impl Refusal {
     }
 }
 
+/// The clauses of the help that need no option, or only one that the page has.
+fn advice(error: &Error) -> Option<String> {
+    /// Stands for an option that the page lacks. Users' text in a message has no control characters.
+    const LACKING: &str = "\0";
+    let name = |setting| match setting {
+        Setting::Method(_) | Setting::Conjecture => setting.to_string(),
+        _ => LACKING.to_owned(),
+    };
+    let help = error.help_naming(name)?;
+    let is_outside_code = |place: &usize| help[..*place].matches('`').count() % 2 == 0;
+    let joints = ["; ", ", or ", ", and "];
+    let places = joints.into_iter().flat_map(|joint| help.match_indices(joint)).map(|(place, _)| place);
+    let starts = places.filter(is_outside_code).chain([0, help.len()]).sorted();
+    let clauses = starts.tuple_windows().map(|(start, end)| &help[start..end]);
+    let kept: String = clauses.filter(|clause| !clause.contains(LACKING)).collect();
+    let kept = joints.into_iter().find_map(|joint| kept.strip_prefix(joint)).unwrap_or(&kept);
+    (!kept.is_empty()).then(|| kept.to_owned())
+}
+
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         Self::with_status(422, error)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use lastone_core::Method;
+
+    use super::*;
+
+    #[test]
+    fn advice_leaves_out_only_what_the_page_cannot_follow() {
+        for (help, setting, expected) in [
+            ("add `; first move 1`, or give it with {}", Setting::Last, Some("add `; first move 1`")),
+            ("no {} is enough; try less, and see", Setting::Timeout, Some("try less, and see")),
+            ("a larger {} goes further", Setting::Timeout, None),
+            ("use {}", Setting::Method(Method::Table), Some("use the table method")),
+        ] {
+            let error = Error::new(ErrorKind::Input, "cause").with_remedy(help, [setting]);
+            assert_eq!(advice(&error).as_deref(), expected);
+        }
     }
 }

@@ -83,6 +83,7 @@ fn read(question: &Question, budget: &Budget) -> Reply {
         "is_program": game.is_program(),
         "has_gain": game.has_gain(),
         "inputs": game.inputs(),
+        "shelved": game.is_program().then(|| crate::shelf::stated_by(&question.rules)).flatten(),
         "warnings": Game::warnings(&question.rules, budget),
     });
     send(&read, budget)
@@ -95,13 +96,16 @@ fn solve(question: &Question, budget: &Budget) -> Reply {
         answer: Answer,
         words: Option<String>,
         line_words: Vec<String>,
+        shown: Option<String>,
         warnings: Vec<String>,
     }
     let Reached { position, warnings, .. } = question.position(budget)?;
     let answer = Solver::default().solve(&position, budget)?;
     let words = answer.winning_move.as_ref().map(Move::words);
     let line_words = answer.line.iter().flatten().map(Move::words).collect();
-    send(&Solved { answer, words, line_words, warnings }, budget)
+    // The answer stands even where `show` fails.
+    let shown = position.shown(&budget.restarted()).ok().flatten().map(|shown| format!("{shown:#}"));
+    send(&Solved { answer, words, line_words, shown, warnings }, budget)
 }
 
 fn explain(question: &Question, budget: &Budget) -> Reply {

@@ -47,7 +47,7 @@ onPage("keeps typed heaps when a game is picked", "", async (page) => {
 onPage("makes one entry of the arrows in the game list", "", async (page) => {
   await sees(page, "#game", "Kayles");
   const before = await entries(page);
-  for (const text of ["coins", "any number"]) {
+  for (const text of ["coins", "pin"]) {
     await page.press("#game", "ArrowDown");
     await sees(page, "#about", text);
   }

@@ -1,14 +1,7 @@
 import assert from "node:assert/strict";
-import { onPage, PHONE, piece, plotText, press, sees } from "../harness.js";
+import { input, onPage, PHONE, paste, piece, plotText, press, sees } from "../harness.js";
 
-const input = (page, name) => page.locator(`[id="inputs.${name}"]`);
 const program = (lines, inputs) => `#${new URLSearchParams({ rules: lines.join("\n"), ...inputs })}`;
-
-/** As a paste does. Playwright's `fill` would press a key for each letter in Firefox. */
-const paste = (page, text) =>
-  page
-    .locator("#rules")
-    .evaluate((field, value) => Object.assign(field, { value }).dispatchEvent(new Event("input")), text);
 
 onPage("opens a program of the shelf, to change and to share", "", async (page) => {
   await sees(page, "#game", "Stone Game VII");
@@ -34,7 +27,8 @@ onPage("opens a program of the shelf, to change and to share", "", async (page) 
   await sees(page, "#answer", /The second player wins by.2/);
   await page.reload();
   await sees(page, "#answer", /The second player wins by.2/);
-  assert.deepEqual([await page.inputValue("#game"), await input(page, "a").inputValue()], ["", "1 5 2"]);
+  await sees(page, "#game :checked", "Stone Game VII, changed");
+  assert.equal(await input(page, "a").inputValue(), "1 5 2");
 });
 
 onPage("marks a mistake in a program, and in an input", "", async (page) => {

@@ -29,14 +29,16 @@ onPage(
 );
 
 onPage(
-  "never asks for less when it tries for longer",
+  "never asks for less when it tries for longer, and keeps the earlier result at Stop",
   "#rules=grundy&misere=1",
   async (page, host) => {
     await sees(page, "#pattern", "Try for longer");
+    const earlier = await page.textContent("#pattern .lead");
     host.hold("explain");
     await press(page, "#pattern", "Try for longer");
     await press(page, "#pattern", "Stop");
-    await sees(page, "#pattern", /Stopped.*Try again/);
+    await sees(page, "#pattern", "Try for longer");
+    assert.equal(await page.textContent("#pattern .lead"), earlier);
     const tries = host.asked.filter(({ route }) => route === "explain").map(({ to, timeout }) => [to, timeout]);
     assert.deepEqual(tries, [
       ["10^5", 3],

@@ -19,7 +19,7 @@ onPage("solves what is typed", "", async (page) => {
 });
 
 onPage("opens every named game", "", async (page) => {
-  await sees(page, "#game", "Dawson's Kayles");
+  await sees(page, "#game", "Stone Game VII");
   const names = await page.locator("#game option").evaluateAll((options) => options.map(({ value }) => value));
   assert.ok(names.length > 10);
   for (const name of names.slice(1)) {
@@ -91,7 +91,7 @@ onPage("shows what a card has, or says why not", "#rules=wythoff&heaps=7+9", asy
   await page.fill("#to", "");
   await page.fill("#rules", "(1,1,1), (2,0,1)");
   await sees(page, "#strip", "this game has 3");
-  assert.equal(await page.locator("section:visible").count(), 7);
+  await sees(page, "#unfit summary", "Wins and losses");
 });
 
 const markup = "<img id=planted src=planted onerror=alert(1)>";

@@ -73,7 +73,9 @@ impl Game {
                 "swap `win` and `lose` in the program; to let a player who cannot move win, add the statement `misere`",
             ));
         }
-        Ok(self.misere())
+        let game = self.misere();
+        game.0.require_a_meaning()?;
+        Ok(game)
     }
 
     /// Whether the player who cannot move loses or wins.
