@@ -5,11 +5,14 @@ use std::ops::Range;
 use lastone_base::error::{Error, ErrorKind, excerpt};
 use lastone_base::phrase::nearest;
 
-use super::parse::{LINE_ENDS, starts_a_statement};
-use crate::expr::cursor::leading_name;
+use crate::expr::cursor::{LINE_ENDS, leading_name};
 use crate::expr::slips::starts_a_change;
 use crate::expr::syntax::RESERVED;
+use crate::problem;
 
+/// The words that start a statement of a program, besides those of its problem.
+pub(super) const STATEMENTS: [&str; 10] =
+    ["given", "state", "heap", "move", "win", "lose", "tie", "score", "let", "misere"];
 /// The statements that list names.
 const LISTS: [&str; 5] = ["given", "state", "heap", "limit", "input"];
 /// The words that stand within statements.
@@ -125,6 +128,10 @@ impl Broken<'_> {
         let found = breaks.find(|&(place, sign)| sign == ";" || starts_a_statement(first_word(place)));
         self.at + found.map_or(rest.len(), |(place, _)| place)
     }
+}
+
+fn starts_a_statement(word: &str) -> bool {
+    STATEMENTS.contains(&word) || problem::parse::STATEMENTS.contains(&word)
 }
 
 /// The place and the two signs of each bracket that is open at the end of `text`, or that an outer one closes over.

@@ -11,15 +11,14 @@ use lastone_base::input::typography;
 use lastone_base::limits;
 use lastone_base::phrase::nearest;
 
-use super::{Assignment, Ending, MoveRule, Operation, Program, Score, Variable, Verdict, mend};
+use super::mend::{self, STATEMENTS};
+use super::{Assignment, Ending, MoveRule, Operation, Program, Score, Variable, Verdict};
 use crate::expr::check::{Checker, Definition};
 use crate::expr::cursor::{Cursor, LINE_ENDS};
 use crate::expr::syntax::{self, ClauseSyntax, Declared, Syntax, separated};
 use crate::expr::{Expr, Name, Role, Sort};
 use crate::problem::parse::{DraftText, Drafts, Source, checked_text, masked};
 use crate::problem::{self, Alphabet, Cast, Problem, Text};
-
-const STATEMENTS: [&str; 10] = ["given", "state", "heap", "move", "win", "lose", "tie", "score", "let", "misere"];
 
 /// The statements as they were written.
 #[derive(Default)]
@@ -129,10 +128,6 @@ fn require_the_end(cursor: &Cursor) -> Result<()> {
         _ => "start each statement on a new line, or after `;`",
     };
     Err(cursor.expected("the end of the statement").with_help(help))
-}
-
-pub(super) fn starts_a_statement(word: &str) -> bool {
-    STATEMENTS.contains(&word) || problem::parse::STATEMENTS.contains(&word)
 }
 
 fn statement<'a>(cursor: &mut Cursor<'a>, source: &Source, draft: &mut Statements<'a>) -> Result<()> {
