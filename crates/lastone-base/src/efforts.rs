@@ -5,6 +5,10 @@
 
 /// The other work after which the provers get their first turn.
 pub const BEFORE_THE_PROVERS: u64 = 1 << 20;
+/// For a search of a program, before the plan of its table is worked out.
+pub const BEFORE_A_PLAN: u64 = 1 << 18;
+/// For a search in the written order, before one in the opposite order gets its first turn.
+pub const BEFORE_A_RIVAL: u64 = 1 << 20;
 /// For listing the heaps of a program that play can reach. They may be endless, while a search wins at once.
 pub const LISTING_HEAPS: u64 = 1 << 27;
 /// Past this much work, the moves of a huge heap go uncounted.

@@ -3,6 +3,7 @@
 //! This is an inner layer, which may change in any release. Depend on `lastone-core`.
 
 pub mod bits;
+pub mod cells;
 pub mod code;
 pub mod isa;
 mod lanes;
@@ -11,3 +12,4 @@ pub mod shifts;
 pub mod split;
 pub mod store;
 pub mod tally;
+pub mod threads;

@@ -14,4 +14,5 @@ pub mod ruleset;
 pub mod search;
 pub mod shape;
 pub mod shelf;
+pub mod sweep;
 pub mod value;

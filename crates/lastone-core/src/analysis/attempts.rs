@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use lastone_base::budget::Budget;
+use lastone_base::efforts;
 use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_base::method::Method;
 use lastone_base::natural::big;
@@ -31,6 +32,8 @@ enum Attempt {
     Values,
     /// The tables of a row of coins.
     Coins,
+    /// The table that the plan of a program gives. Where a search may be quicker, the two take turns.
+    Plan,
     /// A table of whole positions.
     Table,
     Search,
@@ -45,6 +48,8 @@ enum Attempt {
 enum Effort {
     /// So many steps, and only where [either a table or a search may be far quicker](Question::is_a_toss_up).
     Steps(u64),
+    /// A few steps, and only where the program may have a plan that is yet to be worked out.
+    BeforeAPlan,
     /// What is left of the budget.
     All,
     /// The same, or a moment if nothing is left.
@@ -61,6 +66,8 @@ const ATTEMPTS: &[(Attempt, Effort)] = &[
     (Attempt::Values, Effort::Steps(1 << 24)),
     (Attempt::Search, Effort::Steps(1 << 24)),
     (Attempt::Coins, Effort::All),
+    (Attempt::Search, Effort::BeforeAPlan),
+    (Attempt::Plan, Effort::All),
     (Attempt::Values, Effort::Steps(1 << 27)),
     (Attempt::Search, Effort::Steps(1 << 28)),
     (Attempt::Values, Effort::All),
@@ -143,7 +150,14 @@ impl Analysis {
             let limited;
             let allowance = match effort {
                 Effort::Steps(_) if self.method != Method::Auto || !question.is_a_toss_up() => continue,
-                Effort::Steps(_) | Effort::All if failure.is_some() && budget.check().is_err() => continue,
+                Effort::BeforeAPlan if question.heaps.is_some() || !self.may_plan(question.position, budget)? => {
+                    continue;
+                }
+                Effort::Steps(_) | Effort::BeforeAPlan | Effort::All
+                    if failure.is_some() && budget.check().is_err() =>
+                {
+                    continue;
+                }
                 Effort::Extra | Effort::LastResort if self.method != Method::Auto => continue,
                 Effort::All => budget,
                 _ => {
@@ -162,10 +176,11 @@ impl Analysis {
             if !error.is_undecided() && error.kind() != ErrorKind::Rules {
                 return Err(error);
             }
-            let has_more_to_come = matches!(effort, Effort::Steps(_)) && budget.can_retry_after(&error);
-            // How far the values got says more than that a search failed too.
-            let says_less =
-                error.is_undecided() && matches!(&failure, Some((Attempt::Values, first)) if first.is_undecided());
+            let has_more_to_come =
+                matches!(effort, Effort::Steps(_) | Effort::BeforeAPlan) && budget.can_retry_after(&error);
+            // How far a table got says more than that a search failed too.
+            let says_less = error.is_undecided()
+                && matches!(&failure, Some((Attempt::Values | Attempt::Plan, first)) if first.is_undecided());
             if !has_more_to_come && !says_less {
                 failure = Some((attempt, error));
             }
@@ -182,7 +197,7 @@ impl Analysis {
         budget: &Budget,
     ) -> Result<Option<Decision>> {
         let position = question.position;
-        if attempt != Attempt::Search && position.needs_a_search() {
+        if !matches!(attempt, Attempt::Search | Attempt::Plan) && position.needs_a_search() {
             return Ok(None);
         }
         let Some(heaps) = question.heaps.clone() else {
@@ -190,6 +205,7 @@ impl Analysis {
                 Attempt::Fact => self.by_state_fact(position, question.need.as_ref(), budget),
                 Attempt::Quotient => self.by_quotient_of_states(position, budget),
                 Attempt::Coins => self.by_coins(position, budget),
+                Attempt::Plan => self.by_plan(position, budget),
                 Attempt::Search => self.search_states(position, budget).map(Some),
                 _ => Ok(None),
             };
@@ -215,7 +231,7 @@ impl Analysis {
         match attempt {
             Attempt::Fact => return Ok(self.facts(need).next().map(Arc::clone).map(Basis::Fact)),
             Attempt::Opening => return Ok(needs_each_opening(heaps).then_some(Basis::Opening)),
-            Attempt::Coins => return Ok(None),
+            Attempt::Coins | Attempt::Plan => return Ok(None),
             Attempt::Outcomes => return self.outcome_alone(heaps, budget),
             Attempt::Quotient if self.method != Method::Auto || !heaps.is_misere() || heaps.is_at_opening() => {
                 return Ok(None);
@@ -271,6 +287,7 @@ impl Effort {
     fn within(self, budget: &Budget) -> Budget {
         match self {
             Self::Steps(steps) => budget.clone().with_effort(steps),
+            Self::BeforeAPlan => budget.clone().with_effort(efforts::BEFORE_A_PLAN),
             Self::All => budget.clone(),
             Self::Extra => budget.or_a_moment(),
             Self::LastResort => budget.for_a_moment(),
@@ -286,6 +303,7 @@ impl fmt::Display for Traced {
         write!(f, "{:?}", self.0)?;
         match self.1 {
             Effort::Steps(steps) => write!(f, " within {steps} steps"),
+            Effort::BeforeAPlan => write!(f, " within {} steps", efforts::BEFORE_A_PLAN),
             _ => Ok(()),
         }
     }

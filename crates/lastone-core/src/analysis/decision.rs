@@ -39,6 +39,8 @@ pub(crate) enum Basis {
     Coins {
         is_fused: bool,
     },
+    /// A table over the states of a program, filled level by level.
+    Sweep,
     /// A search, which has valued so many positions.
     Search {
         positions: u64,
@@ -89,7 +91,7 @@ impl Basis {
         match self {
             Self::Sum(sum) => sum.method,
             Self::Fact(_) | Self::Turns(Some(_)) | Self::Conjecture(_) => Method::Pattern,
-            Self::Turns(None) | Self::Grid | Self::Coins { .. } => Method::Table,
+            Self::Turns(None) | Self::Grid | Self::Coins { .. } | Self::Sweep => Method::Table,
             Self::Search { .. } | Self::Quotient(_) | Self::Opening | Self::Glance => Method::Search,
         }
     }

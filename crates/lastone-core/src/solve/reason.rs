@@ -46,6 +46,7 @@ pub(super) fn of(decision: &Decision, position: &Position, analysis: &mut Analys
         (Basis::Grid, _) => format!("{finding}, by a table of every smaller position."),
         (Basis::Coins { is_fused: false }, _) => format!("{finding}, by a table of every shorter row of coins."),
         (Basis::Coins { is_fused: true }, _) => format!("{finding}, by Idziaszek's algorithm for a row of coins."),
+        (Basis::Sweep, _) => format!("{finding}, by a table of the states, filled from the end of the game back."),
         (Basis::Opening, _) => format!("{finding} under the main rules: the opening moves were tried in turn."),
         (Basis::Glance, _) => "The move decides the game at once. Other moves may win too.".to_owned(),
         (Basis::Search { positions, .. }, _) => {

@@ -2,15 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Known, Plan, new_number};
+use super::{Known, Plan, least_that, new_number};
 use crate::expr::build::{by, call, plus, replaced};
 use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort};
 use crate::program::{MoveRule, Program};
 
 /// More variables than this make a table that is mostly empty.
 const MOST_AXES: usize = 3;
-/// A window is shorter than this, or there is none.
-const LONGEST_WINDOW: u64 = 1 << 30;
 
 /// A table in which the moves of each entry lead to entries that are filled before it.
 #[derive(Clone)]
@@ -67,21 +65,14 @@ impl Plan<'_> {
                 known.at_most(high, &by(Op::Add, low, step))
             })
         };
-        if !moves_at_most(LONGEST_WINDOW - 1) {
-            return None;
-        }
-        let mut longest_step = LONGEST_WINDOW - 1;
-        for bit in (0..LONGEST_WINDOW.ilog2()).rev() {
-            if moves_at_most(longest_step - (1 << bit)) {
-                longest_step -= 1 << bit;
-            }
-        }
-        Some(longest_step + 1)
+        least_that(&moves_at_most).map(|longest_step| longest_step + 1)
     }
 
     fn running_best(&self, axis: &Axis) -> Option<Program> {
-        let program = self.program;
-        let ([rule], [variable]) = (&program.moves[..], &program.variables[..]) else { return None };
+        let program = Some(self.program).filter(|program| program.is_plain())?;
+        let ([rule], [variable], []) = (&program.moves[..], &program.variables[..], &program.endings[..]) else {
+            return None;
+        };
         let ([Clause::For(target, Domain::Range(first, last))], Some(gain)) = (&rule.clauses[..], &rule.gain) else {
             return None;
         };

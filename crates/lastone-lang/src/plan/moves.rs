@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Known;
 use crate::expr::build::{minus, plus};
-use crate::expr::{Clause, Domain, Expr, Op};
+use crate::expr::{Clause, Domain, Expr, Name, Op};
 use crate::program::{Assignment, MoveRule, Operation, Program};
 
 /// The value that `rule` gives a number of the state. `None` for a list, and for a heap that splits.
@@ -17,6 +17,12 @@ pub fn new_number(program: &Program, rule: &MoveRule, variable: usize) -> Option
     };
     let changes = rule.assignments.iter().filter(|change| change.variable == variable);
     Some(old).filter(|old| !old.is_list()).map(|old| changes.fold(old, apply)).filter(|new| !new.is_list())
+}
+
+/// Whether `rule` sets some variable to `local` itself.
+pub fn sets_to(rule: &MoveRule, local: &Name) -> bool {
+    let local = Expr::Name(local.clone());
+    rule.assignments.iter().any(|change| change.operation == Operation::Set && change.value == local)
 }
 
 /// `rule`, with a loop over an amount to subtract cut off where nothing would be left.

@@ -1,6 +1,6 @@
 //! Guesses how much of a table play reaches. A wrong guess costs only time.
 
-use super::Plan;
+use super::{Plan, sets_to};
 use crate::expr::{Clause, Domain, Expr, Function, Op, Role};
 use crate::program::{MoveRule, Operation, Program};
 
@@ -24,8 +24,7 @@ impl Plan<'_> {
 fn goes_to_a_divisor(rule: &MoveRule) -> bool {
     rule.clauses.iter().any(|clause| {
         let Clause::For(name, Domain::Items(Expr::Call(Function::Divisors, _))) = clause else { return false };
-        let divisor = Expr::Name(name.clone());
-        rule.assignments.iter().any(|change| change.operation == Operation::Set && change.value == divisor)
+        sets_to(rule, name)
     })
 }
 

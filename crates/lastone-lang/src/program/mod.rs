@@ -141,7 +141,8 @@ impl Program {
         self.moves.iter().any(|rule| rule.again)
     }
 
-    /// Whether it has none of `again`, `score` and `signed`. Only the search knows those, and all else must decline.
+    /// Whether it has none of `again`, `score` and `signed`. Only the search knows all three, and the sweep the first
+    /// two. All else must decline.
     pub fn is_plain(&self) -> bool {
         !self.moves_again() && self.scores.is_empty() && !self.variables.iter().any(|variable| variable.is_signed)
     }

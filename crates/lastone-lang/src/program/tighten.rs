@@ -1,4 +1,5 @@
 //! Narrows the `for`s of moves to the values that can give a move. The moves and their order stay as they are.
+//! It also turns that order round, where that is asked for.
 
 use super::{Assignment, MoveRule, Operation, Program};
 use crate::expr::{Clause, Domain, Expr, Function, Name, Op};
@@ -11,6 +12,22 @@ impl Program {
                 only_divisors(rule, place);
                 self.only_what_is_there(rule, place);
             }
+        }
+        program
+    }
+
+    /// The same moves, with the statements and the loops over numbers in the opposite order.
+    pub fn backwards(&self) -> Self {
+        let mut program = self.clone();
+        program.moves.reverse();
+        for clause in program.moves.iter_mut().flat_map(|rule| &mut rule.clauses) {
+            let Clause::For(_, domain) = clause else { continue };
+            let list = match domain {
+                Domain::Range(first, last) => Expr::Call(Function::Range, vec![first.clone(), last.clone()]),
+                Domain::Items(list) => list.clone(),
+                Domain::Subsets(_) | Domain::Partitions(_) => continue,
+            };
+            *domain = Domain::Items(Expr::Call(Function::Reversed, vec![list]));
         }
         program
     }

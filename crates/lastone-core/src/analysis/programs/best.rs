@@ -92,6 +92,13 @@ impl Analysis {
             let looked = coins.each_best(position, one_will_do, budget, &mut |choice| found.add(choice));
             return found.finish(looked);
         }
+        if let (Basis::Sweep, None) = (&decision.basis, length)
+            && let Some(table) = self.table_of(position, budget)?
+        {
+            let mut found = Gathering::new(wanted, budget);
+            let looked = table.each_best(position, budget, &mut |choice| found.add(choice));
+            return found.finish(looked);
+        }
         if length.is_none() && (decision.heaps.is_some() || !matches!(decision.basis, Basis::Search { .. })) {
             let is_near = decision.heaps.as_ref().is_some_and(|heaps| !Need::of(heaps).is_far());
             let steps = if is_near { SCAN_BEFORE_FAST_FORM } else { SCAN };

@@ -1,7 +1,9 @@
-//! The attempts on the states of programs: by a proved fact, by a misère quotient, and by search.
+//! The attempts on the states of programs: by a proved fact, by a misère quotient, by a table, and by search.
 
 mod best;
 mod coins;
+mod plan;
+mod rival;
 
 use std::sync::Arc;
 
@@ -47,6 +49,8 @@ pub(super) struct OfProgram {
     pub bound: Option<Ruleset>,
     explorer: Explorer,
     coins: Option<coins::OfCoins>,
+    planned: plan::Planned,
+    rival: rival::Rival,
 }
 
 /// One state of a program, or one of its heaps.
@@ -72,6 +76,13 @@ fn beside_nim(group: Group, others: UBig) -> Heaps {
     Heaps { groups: vec![group, Group::of_nim(others)], turn: Turn::opening() }
 }
 
+/// Whether each state has the same moves and endings in both.
+fn plays_alike(one: &Instance, other: &Instance) -> bool {
+    let program = one.program();
+    let agree = |(index, name): (usize, &Name)| !program.plays_with(name) || one.givens[index] == other.givens[index];
+    one.game == other.game && program.givens.iter().enumerate().all(agree)
+}
+
 impl Analysis {
     pub(super) fn of_program(&mut self, instance: &Instance, budget: &Budget) -> Result<&mut OfProgram> {
         let is_same = |known: &OfProgram| {
@@ -81,7 +92,7 @@ impl Analysis {
         if let Some(index) = self.programs.kept.iter().rposition(is_same) {
             return Ok(&mut self.programs.kept[index]);
         }
-        self.make_room_for(instance, budget)?;
+        let earlier = self.make_room_for(instance, budget)?;
 
         let program = instance.program();
         let stays_short =
@@ -91,27 +102,41 @@ impl Analysis {
             && program.givens.iter().zip(&*instance.givens).all(stays_short);
         let givens: Vec<_> = instance.givens.iter().cloned().map(Some).collect();
         let bound = (may_put_in && !program.has_gain()).then(|| instance.game.bound(&givens, budget)).transpose()?;
-        let explorer = Explorer::new(program, instance.givens.to_vec(), budget)?;
+        let explorer = earlier.map_or_else(|| Explorer::new(program, instance.givens.to_vec(), budget), Ok)?;
         let may_be_coins = program.has_gain() && matches!(self.method, Method::Auto | Method::Table);
         let coins = if may_be_coins { coins::OfCoins::new(instance, budget)? } else { None };
-        self.programs.kept.push(OfProgram { instance: instance.clone(), bound, explorer, coins });
+        self.programs.kept.push(OfProgram {
+            instance: instance.clone(),
+            bound,
+            explorer,
+            coins,
+            planned: Default::default(),
+            rival: Default::default(),
+        });
         Ok(self.programs.kept.last_mut().expect("it was just pushed"))
     }
 
     /// A batch that changes its `given`s on every row would otherwise fill the memory.
-    fn make_room_for(&mut self, instance: &Instance, budget: &Budget) -> Result<()> {
+    ///
+    /// Returns the memo of a row that is dropped, if its `given`s differ only in what the start values read.
+    fn make_room_for(&mut self, instance: &Instance, budget: &Budget) -> Result<Option<Explorer>> {
         let Programs { kept, room, .. } = &mut self.programs;
         let is_outdated = |known: &mut OfProgram| *room <= 1 && known.instance.game == instance.game;
         let mut dropped: Vec<OfProgram> = kept.extract_if(.., is_outdated).collect();
         dropped.extend(kept.drain(..kept.len().saturating_sub(*room + MOST_KEPT)));
-        for bound in dropped.into_iter().filter_map(|known| known.bound) {
+        let mut memo = None;
+        for known in dropped {
+            if plays_alike(&known.instance, instance) {
+                memo = Some(known.explorer);
+            }
+            let Some(bound) = known.bound else { continue };
             if let Shape::Heaps(game, _) = bound.shape(budget)? {
                 self.games.remove(game);
                 self.subjects.remove(&Subject::from(game));
             }
             self.subjects.remove(&Subject::General(bound));
         }
-        Ok(())
+        Ok(memo)
     }
 
     /// What one fact would have to cover, to decide `position`.
@@ -255,13 +280,12 @@ impl Analysis {
 
     fn search_row(&mut self, row: Row, budget: &Budget) -> Result<Decision> {
         self.require_search()?;
-        let explorer = self.explorer(row, budget)?;
-        let meter = &mut budget.meter();
+        let OfProgram { explorer, rival, .. } = self.of_program(row.instance, budget)?;
+        explorer.is_second_player = row.is_second_player;
         if !row.instance.game.has_gain() {
-            let verdict = explorer.verdict(row.state, meter).map_err(after_a_search)?;
-            return Ok(Decision::new(verdict, searched_by(explorer)));
+            return rival.race(explorer, row, budget);
         }
-        let lead = explorer.lead(row.state, meter).map_err(after_a_search)?;
+        let lead = explorer.lead(row.state, &mut budget.meter()).map_err(after_a_search)?;
         let decision = Decision::new(Verdict::of_lead(&lead), searched_by(explorer));
         Ok(Decision { lead: Some(lead), ..decision })
     }

@@ -16,6 +16,7 @@ use lastone_base::budget::{Lease, Meter};
 use lastone_base::error::{Error, Result};
 use lastone_base::limits;
 pub use loops::Loops;
+pub use numbers::{floor_div_rem, gcd as gcd_of_words};
 pub use warm::Warming;
 
 use super::{Datum, Expr, Name, Role, Var};

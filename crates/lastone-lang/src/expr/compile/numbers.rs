@@ -60,7 +60,7 @@ fn natural(number: i64) -> Result<u64, Fault> {
 }
 
 #[inline]
-fn floor_div_rem(a: i64, b: i64) -> Result<(i64, i64), Fault> {
+pub fn floor_div_rem(a: i64, b: i64) -> Result<(i64, i64), Fault> {
     // Short division is several times as quick on many processors.
     if let (Ok(a), Ok(b @ 1..)) = (u32::try_from(a), u32::try_from(b)) {
         return Ok(((a / b).into(), (a % b).into()));
@@ -82,7 +82,7 @@ static GCD_OF_BYTES: [[u8; 256]; 256] = {
 
 /// Euclid's method. Its last steps are looked up, which for the heaps of a table is most of them.
 #[inline]
-fn gcd(a: u64, b: u64) -> u64 {
+pub fn gcd(a: u64, b: u64) -> u64 {
     let (mut large, mut small) = (a.max(b), a.min(b));
     while small > u8::MAX.into() {
         (large, small) = (small, large % small);
