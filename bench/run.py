@@ -17,6 +17,7 @@ from discover import discover
 from generated import generated
 from measure import Job, side_by_side
 from misere import misere
+from mistakes import mistakes
 from plain_c import plain_c, vectors
 from programs import programs
 from spellings import spellings
@@ -195,6 +196,7 @@ SECTIONS = [
     holders,
     discover,
     generated,
+    mistakes,
 ]
 
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, TypeAlias, overload
 
 from . import _native
+from ._check import Candidate, answering
 from ._display import html_table
 from ._errors import exception
 from ._options import MEMORY, TIMEOUT, Commas, Number, Numbers
-from ._results import Answer, Convention, Count, Explanation, Input, NamedGame, Plot, Score, Summary, Table, Verified
+from ._results import Answer, Check, Convention, Count, Explanation, Input, NamedGame, Plot, Score, Summary, Table, Verified
 
 _PICKLE_VERSION = 1
 
@@ -131,6 +132,37 @@ class Game:
         """The game's ``output`` for one position, which is given as to `solve`."""
         _, position = _group(self._rules, heaps, inputs)
         return self._rules.judge(None, position, _native.Limits(timeout, memory, threads))[0]
+
+    def check(
+        self,
+        solution: Callable[..., object] | None = None,
+        /,
+        *,
+        wins: Candidate | None = None,
+        loses: Candidate | None = None,
+        lead: Candidate | None = None,
+        grundy: Candidate | None = None,
+        count: int | None = None,
+        seed: int = 0,
+        misere: bool = False,
+        timeout: float | None = TIMEOUT,
+        memory: int | str = MEMORY,
+        threads: int | None = None,
+    ) -> Check:
+        """Whether a formula or a function is right, and if not, the smallest start found at which it is wrong.
+
+        Give one of: a `solution`, which returns the game's ``output``, or a formula or function for `wins`, `loses`,
+        `lead` or `grundy`. A function gets the inputs in the order of the game's ``function``, or else as declared.
+        A formula is proved where that can be done. `count` bounds the tests, and `seed` picks the random ones.
+        """
+        offered = {"output": solution, "wins": wins, "loses": loses, "lead": lead, "grundy": grundy}
+        given = [(quantity, candidate) for quantity, candidate in offered.items() if candidate is not None]
+        if len(given) != 1 or not (isinstance(given[0][1], str) or callable(given[0][1])):
+            raise TypeError("check() takes one function, or one formula or function as wins, loses, lead or grundy")
+        [(quantity, candidate)] = given
+        asked = candidate if isinstance(candidate, str) else answering(candidate, quantity)
+        limits = _native.Limits(timeout, memory, threads)
+        return _native.check(self._under(misere), quantity, asked, count, seed, limits)
 
     def explain(
         self,

@@ -4,6 +4,7 @@ from typing import Any, Final, final
 from ._options import Commas, Number, Numbers
 from ._results import (
     Answer,
+    Check,
     Convention,
     Count,
     Explanation,
@@ -25,6 +26,7 @@ __all__ = [
     "Survey",
     "can_win_nim",
     "certificate",
+    "check",
     "code",
     "first_will_win",
     "games",
@@ -123,3 +125,4 @@ def code(rules: Rules, keywords: dict[str, object], limits: Limits) -> str: ...
 def plot(rules: Rules, to: Number, pairs: bool, width: int | None, limits: Limits) -> Plot: ...
 def certificate(rules: Rules, to: Number | None, limits: Limits) -> str: ...
 def verify(certificate: bytes, limits: Limits) -> Verified: ...
+def check(rules: Rules, quantity: str, candidate: object, count: int | None, seed: int, limits: Limits) -> Check: ...

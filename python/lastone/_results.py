@@ -458,3 +458,35 @@ class Verified:
     claim: Claim
     theorem: str
     checked_to: int | None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Coverage(Result):
+    """How many tests were passed, the range of their inputs, and how many more had no answer."""
+
+    positions: int
+    range: str
+    skipped: int
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Counterexample(Result):
+    """A start with a wrong answer. `truth` says who wins there, and how."""
+
+    position: Values
+    input: str | None
+    expected: str
+    got: str
+    truth: str
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Check(Result):
+    """Whether a formula or a function answers a game rightly."""
+
+    rules: str
+    convention: Convention
+    verdict: Literal["proved", "agrees", "wrong", "undecided"]
+    sentence: str
+    checked: Coverage
+    counterexample: Counterexample | None

@@ -77,3 +77,16 @@ pub const FIRST_HEAPS_IN_A_REPORT: u64 = 1 << 28;
 pub const PROOF_IN_PLACE_OF_A_LOOP: u64 = 1 << 26;
 /// For the provers, where nothing else would.
 pub const PROOF_FOR_CODE: u64 = 1 << 28;
+
+// Checking a user's formula or program.
+
+/// For each way to a proof of a formula.
+pub const PROOF_FOR_A_CHECK: u64 = 1 << 26;
+/// For the answer to one test of a formula.
+pub const TEST_OF_A_FORMULA: u64 = 1 << 23;
+/// For all of them.
+pub const TESTS_OF_A_FORMULA: u64 = 1 << 28;
+/// For the answer to one test of a program, which should reach the problem's limits.
+pub const TEST_OF_A_PROGRAM: u64 = 1 << 27;
+/// For all of them.
+pub const TESTS_OF_A_PROGRAM: u64 = 1 << 31;

@@ -3,6 +3,7 @@
 pub use crate::analysis::rows::Rows;
 #[cfg(feature = "certificates")]
 pub use crate::certificate::{Verified, verify_certificate};
+pub use crate::check::{Check, CheckOptions, CheckVerdict, Counterexample, Coverage, Quantity, Response, Test};
 #[cfg(feature = "code")]
 pub use crate::code::Listing;
 pub use crate::count::{Count, CountOptions};

@@ -26,6 +26,8 @@
 mod analysis;
 #[cfg(feature = "certificates")]
 mod certificate;
+#[cfg(feature = "solver")]
+mod check;
 mod classic;
 #[cfg(feature = "code")]
 mod code;

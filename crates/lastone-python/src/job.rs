@@ -85,7 +85,7 @@ impl Limits {
         Ok(answer)
     }
 
-    fn budget(&self) -> Budget {
+    pub fn budget(&self) -> Budget {
         let mut budget = Budget::default().with_memory(self.memory);
         if let Some(timeout) = self.timeout {
             budget = budget.with_timeout(timeout);

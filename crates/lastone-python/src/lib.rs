@@ -1,6 +1,7 @@
 //! The module `lastone._native`. It reads Python's values, calls `lastone-core` without the GIL, and fills in the
 //! classes of `lastone._results`. The names, defaults and documentation that users see are in `python/lastone`.
 
+mod check;
 mod documents;
 mod failure;
 mod input;
@@ -18,6 +19,8 @@ use pyo3::prelude::*;
 mod _native {
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use crate::check::check;
     #[pymodule_export]
     use crate::documents::{certificate, code, plot, verify};
     use crate::input::Keyword;

@@ -5,6 +5,7 @@
 #![warn(missing_docs)]
 
 mod assets;
+mod check;
 mod lesson;
 mod play;
 mod question;

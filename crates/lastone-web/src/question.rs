@@ -27,6 +27,9 @@ pub struct Question {
     played: Vec<Played>,
     to: Option<String>,
     pub(crate) lang: Option<String>,
+    /// What the `formula` of a check says.
+    pub(crate) claim: Option<String>,
+    pub(crate) formula: Option<String>,
     pub(crate) width: Option<u16>,
     /// What `explain` answered, for a plot to show.
     pub(crate) explained: Option<Findings>,

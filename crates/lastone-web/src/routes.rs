@@ -32,6 +32,7 @@ pub fn route(name: &str) -> Option<Route> {
         "lesson" => |question, budget| send(&Lesson::of(&question.game(budget)?, budget)?, budget),
         "plot" => plot,
         "code" => code,
+        "check" => |question, budget| send(&crate::check::answer(question, budget)?, budget),
         _ => return None,
     })
 }

@@ -26,6 +26,8 @@ pub enum Failure {
     ClosedPipe,
     /// Errors of this kind were reported on the way.
     Reported(ErrorKind),
+    /// What was checked is wrong, and that has been printed.
+    Wrong,
 }
 
 impl Failure {
@@ -49,6 +51,7 @@ impl Failure {
     pub fn report(self, json: bool) -> ExitCode {
         let kind = match self {
             Self::ClosedPipe => return ExitCode::SUCCESS,
+            Self::Wrong => return ExitCode::FAILURE,
             Self::Reported(kind) => kind,
             Self::Error(error, text) => {
                 tell(render(&error, text.as_deref()));

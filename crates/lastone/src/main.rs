@@ -8,6 +8,7 @@ mod interrupt;
 mod play;
 mod progress;
 mod serve;
+mod solution;
 mod text;
 
 use std::process::ExitCode;

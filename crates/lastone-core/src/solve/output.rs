@@ -27,7 +27,7 @@ pub struct Printed {
     pub observation: Option<Observation>,
 }
 
-struct Asked<'a> {
+pub(crate) struct Asked<'a> {
     solver: &'a mut Solver,
     position: &'a Position,
     decision: Decision,
@@ -49,11 +49,15 @@ impl Solver {
     /// # Ok::<(), lastone_core::Error>(())
     /// ```
     pub fn output(&mut self, position: &Position, case: u64, budget: &Budget) -> Result<Printed> {
-        let decision = self.decide(position, None, budget)?;
-        let observation = decision.observation().cloned();
-        let mut asked = Asked { solver: self, position, decision, after: None, observation, budget };
+        let mut asked = self.solved(position, budget)?;
         let text = position.output(case, &mut asked, budget)?;
         Ok(Printed { text, status: Status::of(asked.observation.as_ref()), observation: asked.observation })
+    }
+
+    pub(crate) fn solved<'a>(&'a mut self, position: &'a Position, budget: &'a Budget) -> Result<Asked<'a>> {
+        let decision = self.decide(position, None, budget)?;
+        let observation = decision.observation().cloned();
+        Ok(Asked { solver: self, position, decision, after: None, observation, budget })
     }
 }
 

@@ -34,8 +34,18 @@ impl Position {
 
     /// The values of the problem's [inputs](Problem::inputs).
     pub fn inputs(&self, budget: &Budget) -> Result<Values> {
-        let (instance, meter) = (self.instance(), &mut budget.meter());
-        let problem = instance.game.problem();
+        self.inputs_of(self.instance().game.problem(), budget)
+    }
+
+    /// The value here of a [formula](Problem::formula).
+    pub fn value(&self, formula: &Expr, budget: &Budget) -> Result<IBig> {
+        let value = self.value_of(self.instance().game.problem(), formula, &mut budget.meter())?;
+        Ok(value.items()[0].clone())
+    }
+
+    /// The inputs of a `problem` that may [read the heaps in the other way](Problem::as_read_by).
+    pub fn inputs_of(&self, problem: &Problem, budget: &Budget) -> Result<Values> {
+        let meter = &mut budget.meter();
         let mut values = Values::default();
         for name in problem.inputs() {
             values.set(&name, self.value_of(problem, &Expr::Name(name.clone()), meter)?);

@@ -232,6 +232,11 @@ impl Bindings {
         self.iter().find(|(other, _)| *other == name).map(|(_, value)| value)
     }
 
+    /// The value of `name` as a string, or as one for each row, if it is written in letters.
+    pub fn strings(&self, name: &str) -> Option<&[String]> {
+        self.0.iter().find(|binding| binding.name == name)?.strings.as_deref()
+    }
+
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

@@ -9,6 +9,7 @@
 //! `numeration`. The method is that of Mignoty, Renard, Rigo and Whiteland, *Automatic proofs in combinatorial game
 //! theory*.
 
+mod assertion;
 mod automaton;
 mod blueprint;
 mod compile;
@@ -32,6 +33,7 @@ mod starts;
 mod states;
 mod words;
 
+pub use assertion::{Assertion, Comparison, Reading};
 pub use automaton::Automaton;
 pub(crate) use blueprint::joined;
 pub(crate) use constants::large_constants;

@@ -1,6 +1,7 @@
 //! The commands, one a file.
 
 mod batch;
+mod check;
 mod code;
 mod completions;
 mod count;
@@ -29,6 +30,8 @@ pub enum Command {
     Solve(solve::Solve),
     /// The pattern of a game, its strategy and the proof
     Explain(explain::Explain),
+    /// Prove or refute your formula, test your solution, or save tests
+    Check(check::Check),
     /// Check a certificate that explain wrote
     Verify(verify::Verify),
     /// Outcomes and Grundy values of single heaps
@@ -61,6 +64,7 @@ impl Command {
         match self {
             Self::Solve(solve) => solve.run(context),
             Self::Explain(explain) => explain.run(context),
+            Self::Check(check) => check.run(context),
             Self::Verify(verify) => verify.run(context),
             Self::Table(table) => table.run(context),
             Self::Count(count) => count.run(context),

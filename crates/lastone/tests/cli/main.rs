@@ -1,6 +1,7 @@
 //! Runs the binary as a user would.
 
 mod certificates;
+mod check;
 mod code;
 mod docs;
 mod endings;

@@ -104,7 +104,7 @@ fn a_program_is_drawn_over_its_own_variables() {
 #[test]
 fn a_game_that_fits_no_picture_says_why() {
     let folder = tempfile::tempdir().unwrap();
-    for (rules, cause) in [("colored-pieces", "the list `a`"), ("(1,1,1),(2,0,1)", "these rules are for 3")] {
+    for (rules, cause) in [("colored-pieces", "the list `a`"), ("(1,1,1),(2,0,1)", "this game has 3")] {
         let run = run_in(folder.path(), &format!("plot '{rules}' --to 5 -o plot.svg"), b"");
         assert!(run.code != 0 && run.stderr.contains(cause), "{}", run.stderr);
     }
@@ -150,7 +150,7 @@ fn a_failure_names_its_cause_and_keeps_the_old_picture() {
         ("nim --to 10^18 -o old.svg", 2, "10,000,000,000"),
         ("wythoff --to 10^6 -o old.svg", 2, "100,000"),
         ("wythoff --heaps 1 --to 9 -o old.svg", 2, "several heaps"),
-        ("'(1,1,1)' --to 9 -o old.svg", 2, "3 heaps"),
+        ("'(1,1,1)' --to 9 -o old.svg", 2, "this game has 3"),
         ("wythoff --to 10^5 --timeout 0.05 -o old.svg", 3, "--timeout"),
         ("nim --to 9 -o missing/new.svg", 1, "cannot write"),
     ] {

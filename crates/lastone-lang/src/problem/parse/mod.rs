@@ -2,6 +2,7 @@
 
 mod check;
 mod check_input;
+mod formula;
 mod quotes;
 
 use std::ops::Range;
