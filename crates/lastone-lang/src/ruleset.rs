@@ -159,6 +159,14 @@ impl Ruleset {
         }
     }
 
+    /// The game as a program, however it was written.
+    pub fn to_program(&self, budget: &Budget) -> Result<Program> {
+        match self.spelling() {
+            Spelling::OneLine(game) => crate::lower::whole_program(game.rules(), budget),
+            Spelling::Program { written, .. } => Ok((**written).clone()),
+        }
+    }
+
     pub fn has_gain(&self) -> bool {
         self.program().is_some_and(Program::has_gain)
     }

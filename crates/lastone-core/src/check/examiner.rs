@@ -4,8 +4,8 @@ use dashu_int::IBig;
 use lastone_base::budget::Budget;
 use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_lang::expr::Name;
-use lastone_lang::position::Position;
-use lastone_lang::problem::{Solved, Values};
+use lastone_lang::position::{Position, Solved};
+use lastone_lang::problem::Values;
 use lastone_lang::program::Verdict;
 use lastone_lang::value::Bindings;
 

@@ -13,7 +13,6 @@ use crate::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort, Var};
 use crate::program::{Assignment, MoveRule, Operation, Program, Variable};
 use crate::rules::coins::End;
 use crate::rules::{Coupling, Moves, Rules, Turn};
-use crate::ruleset::{Ruleset, Spelling};
 
 pub struct Lowering<'a> {
     pub rules: &'a Rules,
@@ -55,16 +54,9 @@ pub fn mapped(rule: MoveRule, change: &mut dyn FnMut(&Expr) -> Result<Expr>) -> 
     Ok(Program { moves: vec![rule], ..Program::default() }.map(change)?.moves.remove(0))
 }
 
-impl Ruleset {
-    /// The game as a program, however it was written.
-    pub fn to_program(&self, budget: &Budget) -> Result<Program> {
-        let rules = match self.spelling() {
-            Spelling::Program { written, .. } => return Ok((**written).clone()),
-            Spelling::OneLine(game) => game.rules(),
-        };
-        Lowering { rules, givens: rules.givens.clone(), largest: None, largest_part: None, meter: budget.meter() }
-            .whole()
-    }
+/// One-line `rules` as a program, which is exact for heaps of any size.
+pub(crate) fn whole_program(rules: &Rules, budget: &Budget) -> Result<Program> {
+    Lowering { rules, givens: rules.givens.clone(), largest: None, largest_part: None, meter: budget.meter() }.whole()
 }
 
 impl Lowering<'_> {
