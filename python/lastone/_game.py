@@ -12,7 +12,21 @@ from ._check import Candidate, answering
 from ._display import html_table
 from ._errors import exception
 from ._options import MEMORY, TIMEOUT, Commas, Number, Numbers
-from ._results import Answer, Check, Convention, Count, Explanation, Input, NamedGame, Plot, Score, Summary, Table, Verified
+from ._results import (
+    Answer,
+    Check,
+    Convention,
+    Count,
+    Explanation,
+    Grid,
+    Input,
+    NamedGame,
+    Plot,
+    Score,
+    Summary,
+    Table,
+    Verified,
+)
 
 _PICKLE_VERSION = 1
 
@@ -193,7 +207,7 @@ class Game:
         timeout: float | None = None,
         memory: int | str = MEMORY,
         threads: int | None = None,
-    ) -> Table: ...
+    ) -> Table | Grid: ...
 
     @overload
     def table(
@@ -223,12 +237,12 @@ class Game:
         timeout: float | None = None,
         memory: int | str = MEMORY,
         threads: int | None = None,
-    ) -> Table | Summary:
+    ) -> Table | Grid | Summary:
         """Outcomes and Grundy values of the single heaps from `from_` to `to`, both included.
 
         The arrays count towards `memory`, at 9 bytes a heap. `losing` computes outcomes alone, at 1 byte a heap.
         `summary` gives totals and keeps no rows. `genus` adds each heap's genus, which is found by search.
-        `conjecture` is as for `solve`.
+        `conjecture` is as for `solve`. A game of two numbers, such as two heaps, gives a `Grid`.
         """
         limits = _native.Limits(timeout, memory, threads)
         return self._under(misere).table(from_, to, bool(losing), bool(summary), bool(genus), bool(conjecture), limits)

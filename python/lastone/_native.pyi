@@ -8,6 +8,7 @@ from ._results import (
     Convention,
     Count,
     Explanation,
+    Grid,
     Input,
     NamedGame,
     Plot,
@@ -79,7 +80,7 @@ class Rules:
     def explain(self, to: Number | None, limits: Limits) -> Explanation: ...
     def table(
         self, from_: Number, to: Number, losing: bool, summary: bool, genus: bool, conjecture: bool, limits: Limits
-    ) -> Table | Summary: ...
+    ) -> Table | Grid | Summary: ...
     def count(
         self,
         from_: Number,

@@ -57,6 +57,31 @@ class LosingPositions(Founded):
 
     scope: str = ""
     """The positions that it speaks of, in words, such as ``a single heap``."""
+    names: list[str] = field(default_factory=list)
+    """What a start is made of."""
+    legend: str = ""
+    """What each of the names is."""
+    first: list[Any] = field(default_factory=list)
+    """The first starts that lose: each is the value of the one name, or a list with a value for each."""
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Obstacle(Result):
+    """What stood in the way of a proof."""
+
+    sentence: str
+    span: list[int] | None
+    """The start and the end of the part at fault, in the explanation's `rules`."""
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Recurrence(Result):
+    """How each position of a program is worked out: what an entry means, its equation line by line, and the cost."""
+
+    entry: str
+    equation: list[str]
+    answer: str
+    cost: str
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -276,6 +301,8 @@ class Explanation(Result):
     quotient: Quotient | None = None
     losing: LosingPositions | None = None
     automaton: Automaton | None = None
+    obstacle: Obstacle | None = None
+    recurrence: Recurrence | None = None
     stopped: str | None
     """Why the work ended early, if the budget ran out."""
 
@@ -294,6 +321,8 @@ class Table(Founded):
     """The Grundy values, if the game has them. If one is 2^63 or more, the array holds Python's integers."""
     genus: list[str] | None = field(default=None, repr=False)
     """With ``genus=True``, each heap's genus, such as ``4^146``."""
+    leads: list[int] | None = field(default=None, repr=False)
+    """With ``gain``, the lead of the player to move."""
     _ties: Sequence[int] = field(default=(), repr=False)
 
     @cached_property
@@ -330,6 +359,8 @@ class Table(Founded):
             yield "grundy", self.grundy[:SHOWN].tolist() + more
         if self.genus is not None:
             yield "genus", self.genus[:SHOWN] + more
+        if self.leads is not None:
+            yield "leads", [*self.leads[:SHOWN], *more]
 
     def __repr__(self) -> str:
         head = {name: [brief(cell, quoted=False) for cell in cells] for name, cells in self._head()}
@@ -339,6 +370,37 @@ class Table(Founded):
     def _repr_html_(self) -> str:
         heaps = range(self.from_, self.from_ + min(len(self), SHOWN))
         return super()._repr_html_() + html_table([("heap", heaps), *self._head()])
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Grid(Founded):
+    """A table of two numbers. Row `i` and column `j` are the pair ``starts[0] + i, starts[1] + j``."""
+
+    rules: str
+    convention: Convention
+    from_: int
+    to: int
+    names: list[str]
+    starts: list[int]
+    """The first value of each number, which for a ``given`` is at least 1."""
+    outcomes: list[str]
+    """``L``, ``W`` or ``T`` for the player to move."""
+    grundy: list[list[int]] | None = field(repr=False)
+    """The Grundy values, if the game has them."""
+    leads: list[list[int]] | None = field(repr=False)
+    """With ``gain``, the lead of the player to move."""
+
+    @cached_property
+    def losing(self) -> list[tuple[int, int]]:
+        """The pairs that lose for the player to move."""
+        rows = enumerate(self.outcomes, self.starts[0])
+        return [(i, j) for i, row in rows for j, outcome in enumerate(row, self.starts[1]) if outcome == "L"]
+
+    def _repr_html_(self) -> str:
+        cells: Sequence[Sequence[object]] = self.grundy or self.leads or self.outcomes
+        columns = range(self.starts[1], self.starts[1] + min(len(cells[0]), SHOWN))
+        rows = ((brief(i), row[:SHOWN]) for i, row in enumerate(cells[:SHOWN], self.starts[0]))
+        return html_table([(" \\ ".join(self.names), columns), *rows])
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -42,6 +42,8 @@ pub const FORMULA_OF_AN_AUTOMATON: u64 = 1 << 24;
 pub const SAMPLES_OF_AN_AUTOMATON: u64 = 1 << 20;
 /// For proving such a formula equal to the automaton.
 pub const PROVING_A_FORMULA: u64 = 1 << 25;
+/// For finding and proving a short rule for the winning move.
+pub const RULE_OF_A_MOVE: u64 = 1 << 24;
 
 // Misère quotients.
 
@@ -73,6 +75,8 @@ pub const MOVE_OF_A_CONJECTURE: u64 = 1 << 24;
 pub const CONJECTURE_IN_A_REPORT: u64 = 1 << 27;
 /// For the first heaps of a program, unless the caller says how many.
 pub const FIRST_HEAPS_IN_A_REPORT: u64 = 1 << 28;
+/// For listing the first losing positions.
+pub const FIRST_LOSERS: u64 = 1 << 21;
 /// For the provers, where a loop would do as code.
 pub const PROOF_IN_PLACE_OF_A_LOOP: u64 = 1 << 26;
 /// For the provers, where nothing else would.

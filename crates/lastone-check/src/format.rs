@@ -19,7 +19,7 @@ use crate::claim::{Claim, Sequence};
 
 pub const FORMAT: &str = "lastone-certificate";
 /// The newest version. Each has all the fields of the one before.
-pub const VERSION: u64 = 2;
+pub const VERSION: u64 = 3;
 /// How an outcome stands among the values.
 pub const LOSES: u32 = 0;
 

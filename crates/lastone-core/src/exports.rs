@@ -7,8 +7,11 @@ pub use crate::check::{Check, CheckOptions, CheckVerdict, Counterexample, Covera
 #[cfg(feature = "code")]
 pub use crate::code::Listing;
 pub use crate::count::{Count, CountOptions};
-pub use crate::explain::{ExplainOptions, Explainer, Explanation, LosingPositions, Pattern, RareHeaps, Record};
+pub use crate::explain::{
+    ExplainOptions, Explainer, Explanation, LosingPositions, Obstacle, Pattern, RareHeaps, Record, Recurrence, Start,
+};
 pub use crate::game::{Game, Input, InputKind};
+pub use crate::grid::Grid;
 pub use crate::score::Score;
 pub use crate::solve::{AllMoves, Answer, GroupOfHeaps, Judgement, Printed, Reply, SolveOptions, Solver};
 pub use crate::survey::{Finding, Longest, Shard, Survey, SurveyRecords};

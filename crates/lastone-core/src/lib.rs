@@ -39,6 +39,8 @@ mod explain;
 mod exports;
 #[cfg(feature = "solver")]
 mod game;
+#[cfg(feature = "solver")]
+mod grid;
 #[cfg(feature = "records")]
 pub mod records;
 #[cfg(feature = "solver")]

@@ -17,10 +17,10 @@ use crate::game::Game;
 /// Which heaps a table has, and what it says of them.
 #[derive(Clone, Debug)]
 pub struct TableOptions {
-    from: Natural,
-    to: Natural,
-    outcomes_only: bool,
-    with_genus: bool,
+    pub(crate) from: Natural,
+    pub(crate) to: Natural,
+    pub(crate) outcomes_only: bool,
+    pub(crate) with_genus: bool,
     conjecture: bool,
 }
 
@@ -37,7 +37,7 @@ impl TableOptions {
         self
     }
 
-    /// Leaves out the Grundy values, which may be far quicker.
+    /// Leaves out the Grundy values and the leads, which may be far quicker.
     #[must_use]
     pub fn outcomes_only(mut self) -> Self {
         self.outcomes_only = true;
@@ -127,6 +127,11 @@ impl Table {
     /// Whether the rows have Grundy values: they were asked for, and the game has them.
     pub fn has_grundy(&self) -> bool {
         self.cursor.has_grundy
+    }
+
+    /// Whether the rows have leads: they were asked for, and the game has `gain`.
+    pub fn has_leads(&self) -> bool {
+        self.cursor.has_leads
     }
 
     /// Whether the rows are proved, or rest on a conjecture.

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use lastone_core::{
     Answer, Arrow, Change, Checked, Convention, Count, Diagram, End, Explanation, Game, GroupOfHeaps, Longest,
-    LosingPositions, Method, MisereQuotient, Move, NamedGame, Natural, Observation, Pattern, Pick, Presentation,
-    QuotientStatus, RareHeaps, Record, Reply, Score, Status, SurveyRecords,
+    LosingPositions, Method, MisereQuotient, Move, NamedGame, Natural, Observation, Obstacle, Pattern, Pick,
+    Presentation, QuotientStatus, RareHeaps, Record, Recurrence, Reply, Score, Start, Status, SurveyRecords,
 };
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -145,6 +145,22 @@ to_python! {
         "scope": losing.scope,
         "sentence": losing.sentence,
         "checked": losing.checked,
+        "names": losing.names,
+        "legend": losing.legend,
+        "first": losing.first,
+    });
+    Start => |start, py| match &start.0[..] {
+        [only] => only.to_python(py),
+        several => several.to_python(py),
+    };
+    Obstacle => |obstacle, py| {
+        instance!(py, "Obstacle", { "sentence": obstacle.sentence, "span": obstacle.span.map(Vec::from) })
+    };
+    Recurrence => |recurrence, py| instance!(py, "Recurrence", {
+        "entry": recurrence.entry,
+        "equation": recurrence.equation,
+        "answer": recurrence.answer,
+        "cost": recurrence.cost,
     });
     Arrow => |arrow, py| instance!(py, "Arrow", { "digits": arrow.digits, "to": arrow.to });
     Diagram => |automaton, py| instance!(py, "Automaton", {
@@ -169,6 +185,8 @@ to_python! {
         "quotient": report.quotient,
         "losing": report.losing,
         "automaton": report.automaton,
+        "obstacle": report.obstacle,
+        "recurrence": report.recurrence,
         "stopped": report.stopped,
     });
     Count => |count, py| instance!(py, "Count", {

@@ -170,6 +170,12 @@ impl Rules {
             return Err(Failure::input("a summary has no rows, and so no genus", "leave out one of the two").into());
         }
         let range = Range::new(&self.0, from_, to, losing, genus, conjecture)?;
+        if self.0.has_two_numbers() && summary {
+            let help = "`count` counts the pairs that lose";
+            return Err(Failure::input("a table of two numbers has no summary", help).into());
+        } else if self.0.has_two_numbers() {
+            return range.grid(limits);
+        }
         if summary { range.summary(limits) } else { range.table(limits) }
     }
 

@@ -1,6 +1,6 @@
 //! Tables, in memory that NumPy reads in place.
 
-use lastone_core::{Budget, Game, Natural, Observation, TableOptions};
+use lastone_core::{Budget, Game, Integer, Natural, Observation, TableOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -57,6 +57,7 @@ struct Rows {
     large: Vec<Natural>,
     has_grundy: bool,
     genus: Option<Vec<String>>,
+    leads: Option<Vec<Integer>>,
     observation: Option<Observation>,
 }
 
@@ -99,6 +100,22 @@ impl<'a> Range<'a> {
         }, observation.as_ref())
     }
 
+    pub fn grid<'py>(&self, limits: &Bound<'py, Limits>) -> Object<'py> {
+        let py = limits.py();
+        let grid = limits.get().run(py, |job| Ok(self.game.grid(&self.options, &job.budget)?))?;
+        instance!(py, "Grid", {
+            "rules": grid.rules,
+            "convention": grid.convention,
+            "from_": grid.from,
+            "to": grid.to,
+            "names": grid.names[..],
+            "starts": grid.starts[..],
+            "outcomes": grid.outcomes,
+            "grundy": grid.grundy,
+            "leads": grid.leads,
+        })
+    }
+
     pub fn table<'py>(&self, limits: &Bound<'py, Limits>) -> Object<'py> {
         let (py, memory) = (limits.py(), limits.get().memory);
         let numpy = py.import("numpy")?;
@@ -118,6 +135,7 @@ impl<'a> Range<'a> {
             "loses": array(Cells::Flags(rows.loses))?,
             "grundy": rows.has_grundy.then_some(grundy),
             "genus": rows.genus,
+            "leads": rows.leads,
             "_ties": rows.ties,
         }, rows.observation.as_ref())
     }
@@ -140,6 +158,10 @@ impl<'a> Range<'a> {
             if let Some(genus) = block.genus {
                 spare = spare.checked_sub(BYTES_PER_OBJECT * genus.len() as u64).ok_or_else(too_large)?;
                 rows.genus.get_or_insert_default().extend(genus.iter().map(ToString::to_string));
+            }
+            if let Some(leads) = block.leads {
+                spare = spare.checked_sub(BYTES_PER_OBJECT * leads.len() as u64).ok_or_else(too_large)?;
+                rows.leads.get_or_insert_default().extend(leads);
             }
             for value in block.grundy.into_iter().flatten() {
                 match value.to_u64().map(i64::try_from) {

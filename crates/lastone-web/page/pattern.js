@@ -50,13 +50,16 @@ export function patternCard(subject) {
 function findings(report, { effort, longer }, hasSeveralHeaps) {
   const { status, statement, strategy, theorem, proof, stopped, checked_to, losing } = report;
   // Without a period to speak of, the formula in words is the plainest thing to say.
-  const plainest = losing?.formula && !report.outcome && !(hasSeveralHeaps && strategy) ? losing.sentence : strategy;
+  const isTheFinding = losing && statement.startsWith(losing.sentence);
+  const hasWords = isTheFinding || (losing?.formula && !report.outcome);
+  const plainest = losing && hasWords && !(hasSeveralHeaps && strategy) ? losing.sentence : strategy;
   // The first sentence of a strategy may be of one heap alone.
   const [lead, rest] = hasSeveralHeaps && strategy ? [brief(strategy), ""] : leadOf(plainest ?? statement);
   const certainty = certaintyOf(report);
   /** @type {[string, ?string][]} */
   const facts = [
     ["More", rest],
+    ["How to win", plainest === strategy ? null : strategy],
     ["What was found", plainest && plainest !== statement ? statement : null],
     [theorem ? `Proof, by ${theorem}` : "Proof", proof],
     ["Wins and losses", inFigures(report.outcome)],

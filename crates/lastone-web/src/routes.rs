@@ -29,6 +29,7 @@ pub fn route(name: &str) -> Option<Route> {
         "explain" => explain,
         "table" => table,
         "pairs" => pairs,
+        "grid" => grid,
         "lesson" => |question, budget| send(&Lesson::of(&question.game(budget)?, budget)?, budget),
         "plot" => plot,
         "code" => code,
@@ -118,7 +119,7 @@ fn explain(question: &Question, budget: &Budget) -> Reply {
 fn table(question: &Question, budget: &Budget) -> Reply {
     let (game, to) = (question.game(budget)?, question.to_within(LAST_ROW, budget)?);
     let mut table = game.table(&TableOptions::new(to), budget)?;
-    let (mut outcomes, mut grundy) = (String::new(), Vec::new());
+    let (mut outcomes, mut grundy, mut leads) = (String::new(), Vec::new(), Vec::new());
     loop {
         let rows = match table.next_rows(budget) {
             Err(error) if error.kind() == ErrorKind::Undecided && !outcomes.is_empty() => None,
@@ -128,8 +129,19 @@ fn table(question: &Question, budget: &Budget) -> Reply {
         let outcome = |(index, loses)| if rows.ties.contains(&index) { 'T' } else { letter(loses) };
         outcomes.extend(rows.losing.into_iter().enumerate().map(outcome));
         grundy.extend(rows.grundy.into_iter().flatten());
+        leads.extend(rows.leads.into_iter().flatten());
     }
-    send(&json!({"outcomes": outcomes, "grundy": table.has_grundy().then_some(grundy)}), budget)
+    let mut rows = json!({"outcomes": outcomes, "grundy": table.has_grundy().then_some(grundy)});
+    if table.has_leads() {
+        rows["leads"] = json!(leads);
+    }
+    send(&rows, budget)
+}
+
+/// The table of a game whose start is two numbers.
+fn grid(question: &Question, budget: &Budget) -> Reply {
+    let (game, to) = (question.game(budget)?, question.to_within(LAST_OF_A_PAIR, budget)?);
+    send(&game.grid(&TableOptions::new(to), budget)?, budget)
 }
 
 /// The outcomes of two heaps: a row for each size of the first.

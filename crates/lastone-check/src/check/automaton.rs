@@ -8,7 +8,7 @@ use dashu_int::UBig;
 use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
-use lastone_lang::relation::{AFTER, Affine, Alteration, ListedAutomaton, ListedFold, Logic, Relation};
+use lastone_lang::relation::{AFTER, Affine, Alteration, ListedAutomaton, ListedFold, ListedRank, Logic, Relation};
 use lastone_lang::ruleset::{Ruleset, Spelling};
 
 use super::acceptor::{Acceptor, Places};
@@ -50,10 +50,14 @@ pub fn check(game: &Ruleset, claim: &Claim, listed: &ListedAutomaton, meter: &mu
     let losing = checker.losing(meter)?;
     checker.require_closed_domain(meter)?;
     checker.require_ending(meter)?;
-    let window = match &listed.fold {
-        Some(fold) => checker.require_repeat(fold, &losing, meter)?,
-        None => Logic::TRUE,
-    };
+    let folds = || listed.fold.iter().chain(&listed.more_folds);
+    if !folds().map(|fold| fold.heap).all_unique() {
+        return Err(refuted("it folds one number twice"));
+    }
+    let mut window = Logic::TRUE;
+    for fold in folds() {
+        window = window & checker.require_repeat(fold, &losing, meter)?;
+    }
     checker.require_kernel(&losing, window, meter)?;
     if game.givens().is_empty() {
         checker.require_true_moves(&options(game, heaps, meter)?, meter)?;
@@ -80,8 +84,24 @@ pub fn relation_of(game: &Ruleset, of: Sequence, listed: &ListedAutomaton) -> Re
         candidates.map(|(it, heaps)| (if of == Sequence::Grundy { it.beside_a_nim_heap() } else { it }, heaps));
     let found =
         candidates.find(|(it, _)| it.dimensions.iter().map(|it| it.name.to_string()).eq(listed.reads.iter().cloned()));
-    let fits = listed.below.len() == size && listed.ranking.iter().all(|rank| rank.weights.len() == size);
+    let weighs_all =
+        |rank: &ListedRank| rank.weights.len() == size && rank.case.iter().all(|case| case.weights.len() == size);
+    let fits = listed.below.len() == size && listed.ranking.iter().all(weighs_all);
     found.filter(|_| fits).ok_or_else(|| refuted("its automaton does not read the numbers of a state of its rules"))
+}
+
+/// That the values of `rank` before and after a move pass the `test`.
+fn across(rank: &ListedRank, alteration: &Alteration, test: fn(&Affine, &Affine) -> Logic) -> Logic {
+    let sum = Affine::weighted(&rank.weights) + Affine::number(rank.floor.0.clone());
+    let values = match &rank.case {
+        Some(case) => vec![(case.test(), sum.clone() + i64::from(case.adds)), (!case.test(), sum)],
+        None => vec![(Logic::TRUE, sum)],
+    };
+    let mut ways = Vec::new();
+    for ((was, before), (is, after)) in values.iter().cartesian_product(&values) {
+        ways.push(was.clone() & alteration.logic_after(is) & test(before, &alteration.sum_after(after)));
+    }
+    Logic::any(ways)
 }
 
 impl KernelCheck<'_> {
@@ -134,10 +154,11 @@ impl KernelCheck<'_> {
     fn require_ending(&self, meter: &mut Meter) -> Result<()> {
         let (mut left, fault) = (self.moves.clone(), "its ranking does not show that play ends");
         for rank in &self.listed.ranking {
-            let sum = Affine::weighted(&rank.weights) + Affine::number(rank.floor.0.clone());
-            self.forbid(&left, |it| Logic::less(&sum, it.sum_after(&sum)), fault, meter)?;
+            let rises = |it: &Alteration| across(rank, it, |before, after| Logic::less(before, after));
+            self.forbid(&left, rises, fault, meter)?;
             for (pairs, alteration) in left.iter_mut().zip(&self.relation.moves) {
-                let falls = Logic::less(alteration.sum_after(&sum), &sum) & Logic::at_most(0, &sum);
+                let falls =
+                    across(rank, alteration, |before, after| Logic::less(after, before) & Logic::at_most(0, before));
                 *pairs = pairs.but_not(&self.places.decide(&falls, meter)?, meter)?;
             }
         }

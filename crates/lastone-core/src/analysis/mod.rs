@@ -31,6 +31,7 @@ pub(crate) mod heaps;
 pub(crate) mod length;
 pub(crate) mod lone;
 mod on_heaps;
+pub(crate) mod pairs;
 pub(crate) mod programs;
 mod provers;
 mod quotients;

@@ -13,6 +13,7 @@ use lastone_lang::program::Verdict;
 use lastone_lang::rules::Turn;
 use lastone_lang::rules::generate::counting;
 use lastone_lang::ruleset::Ruleset;
+use lastone_lang::value::Integer;
 use lastone_prove::counting::Census;
 use lastone_prove::counting::tuples::Tuples;
 use lastone_prove::need::{Aim, Need};
@@ -29,6 +30,7 @@ pub(crate) struct RowCursor {
     pub next: UBig,
     pub to: UBig,
     pub has_grundy: bool,
+    pub has_leads: bool,
     /// How many rows the next block has. It starts small, so that slow games show their first rows soon.
     pub block: u64,
 }
@@ -45,6 +47,8 @@ pub struct Rows {
     pub ties: Vec<usize>,
     /// For each heap its Grundy value, if the table [has them](Table::has_grundy).
     pub grundy: Option<Vec<Natural>>,
+    /// For each heap the lead of the player to move, if the table [has them](Table::has_leads).
+    pub leads: Option<Vec<Integer>>,
     /// For each heap its genus, if that was [asked for](TableOptions::with_genus).
     pub genus: Option<Vec<Genus>>,
 }
@@ -60,9 +64,18 @@ impl Rows {
 pub(crate) fn require_single_heaps(game: &Ruleset) -> Result<()> {
     let is_coupled = game.one_line().is_some_and(|game| game.rules().is_coupled());
     if is_coupled || game.heap_count().is_some_and(|heaps| heaps > 1) {
-        let cause =
-            format!("`{}` moves on several heaps at once, and a table is of single heaps", excerpt(&game.to_string()));
+        let cause = format!(
+            "`{}` moves on several heaps at once, and this is a table of single heaps",
+            excerpt(&game.to_string())
+        );
         return Err(Error::unsupported(cause).with_help("solve a position, or plot two heaps"));
+    }
+    Ok(())
+}
+
+pub(crate) fn require_forwards(from: &UBig, to: &UBig) -> Result<()> {
+    if from > to {
+        return Err(Error::input(format!("the table would run backwards, from {} to {}", brief(from), brief(to))));
     }
     Ok(())
 }
@@ -71,18 +84,13 @@ pub(crate) fn require_single_heaps(game: &Ruleset) -> Result<()> {
 const FIRST_BLOCK: u64 = 1 << 8;
 
 impl RowCursor {
-    /// The heaps `from..=to`, with their Grundy values if those are wanted and the game has them.
-    pub(crate) fn new(game: &Ranged, from: UBig, to: UBig, wants_grundy: bool) -> Result<Self> {
+    /// The heaps `from..=to`, with their Grundy values or leads if values are wanted and the game has them.
+    pub(crate) fn new(game: &Ranged, from: UBig, to: UBig, wants_values: bool) -> Result<Self> {
         require_single_heaps(&game.ruleset())?;
-        if from > to {
-            return Err(Error::input(format!(
-                "the table would run backwards, from {} to {}",
-                brief(&from),
-                brief(&to)
-            )));
-        }
-        let has_grundy = wants_grundy && game.has_heaps_that_add();
-        Ok(Self { game: game.clone(), next: from, to, has_grundy, block: FIRST_BLOCK })
+        require_forwards(&from, &to)?;
+        let has_grundy = wants_values && game.has_heaps_that_add();
+        let has_leads = wants_values && game.ruleset().has_gain();
+        Ok(Self { game: game.clone(), next: from, to, has_grundy, has_leads, block: FIRST_BLOCK })
     }
 
     /// An analysis that has the last row, if need be by a conjecture.
@@ -147,7 +155,8 @@ impl RowCursor {
     /// The rows of `stretch`, or only the first of them where each is a question of its own.
     fn rows_one_by_one(&self, stretch: &Stretch, analysis: &mut Analysis, budget: &Budget) -> Result<Rows> {
         let (first, grundy) = (Natural(stretch.low.clone()), self.has_grundy.then(Vec::new));
-        let mut rows = Rows { first, losing: Vec::new(), ties: Vec::new(), grundy, genus: None };
+        let leads = self.has_leads.then(Vec::new);
+        let mut rows = Rows { first, losing: Vec::new(), ties: Vec::new(), grundy, leads, genus: None };
         for heap in counting(stretch.low.clone(), stretch.high.clone()) {
             let worth = match analysis.decide_start(&self.game, std::slice::from_ref(&heap), budget) {
                 Ok(worth) if worth.grundy.is_some() || !self.has_grundy => worth,
@@ -163,6 +172,7 @@ impl RowCursor {
             }
             rows.losing.push(worth.verdict == Verdict::Lose);
             rows.grundy.iter_mut().for_each(|values| values.extend(worth.grundy.clone().map(Natural)));
+            rows.leads.iter_mut().for_each(|leads| leads.extend(worth.lead.clone().map(Integer)));
         }
         Ok(rows)
     }
@@ -204,6 +214,7 @@ impl RowCursor {
             losing,
             ties: Vec::new(),
             grundy: self.has_grundy.then_some(grundy),
+            leads: None,
             genus: None,
         })
     }

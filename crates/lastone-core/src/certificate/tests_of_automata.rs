@@ -49,6 +49,34 @@ fn a_stored_certificate_opens() {
 }
 
 #[test]
+fn an_ending_by_cases_is_held_to_the_rules() {
+    let true_one = certificate("state n; move n -= 3 if n % 2 == 0; move n += 1 if n % 2 == 1");
+    assert_eq!(true_one["version"], 3);
+    for (pointer, value) in [
+        ("/automaton/ranking/0/case", Value::Null),
+        ("/automaton/ranking/0/case/adds", json!(1)),
+        ("/automaton/ranking/0/case/weights", json!([1, 1])),
+        ("/rules", json!("state n; move n -= 1 if n % 2 == 0; move n += 1 if n % 2 == 1")),
+    ] {
+        assert!(verdict(&with(&true_one, pointer, value)).is_err(), "{pointer}");
+    }
+}
+
+/// The file must verify for ever, and is never written anew.
+#[test]
+fn each_of_several_folds_is_held_to_the_rules() {
+    let stored: Value = serde_json::from_slice(include_bytes!("../../tests/data/automaton-v3.json")).unwrap();
+    assert_eq!(verdict(&stored), Ok(()));
+    for (pointer, value) in [
+        ("/automaton/more_folds", json!([])),
+        ("/automaton/more_folds/0/heap", json!(0)),
+        ("/automaton/more_folds/0/period", json!("2")),
+    ] {
+        assert!(verdict(&with(&stored, pointer, value)).is_err(), "{pointer}");
+    }
+}
+
+#[test]
 fn no_changed_transition_or_state_is_verified() {
     let true_one = certificate("1..(n+1)/2");
     let states = true_one["automaton"]["transitions"].as_array().unwrap().len();

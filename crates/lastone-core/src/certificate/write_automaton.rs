@@ -21,7 +21,8 @@ pub(super) fn write(game: &Ruleset, solution: &Solution, budget: &Budget) -> Res
         [serde_json::to_string(&game.to_string()), serde_json::to_string(&claim), serde_json::to_string(&listed)];
     let [rules, claim, automaton] = parts.map(|part| part.map_err(|it| Error::new(ErrorKind::File, it.to_string())));
     let text = format!(
-        "{{\n\"format\": \"{FORMAT}\",\n\"version\": 2,\n\"rules\": {},\n\"claim\": {},\n\"automaton\": {}\n}}\n",
+        "{{\n\"format\": \"{FORMAT}\",\n\"version\": {},\n\"rules\": {},\n\"claim\": {},\n\"automaton\": {}\n}}\n",
+        listed.version(),
         rules?,
         claim?,
         automaton?.replace("],[", "],\n[")

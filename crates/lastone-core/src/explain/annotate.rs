@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 use lastone_base::budget::Budget;
+use lastone_base::natural::Natural;
 use lastone_lang::expr::Expr;
-use lastone_prove::automata::{OfStates, Solution};
-use lastone_prove::extent::Extent;
+use lastone_lang::relation::Relation;
+use lastone_prove::automata::{OfStates, Solution, Telling, rule_of_multiples, two_halves};
+use lastone_prove::extent::{Extent, Turns};
 use lastone_prove::fact::{Ground, Status};
+use lastone_prove::formulas::heap_names;
 use lastone_prove::need::Need;
 use lastone_prove::pattern::Period;
 use lastone_prove::provers::Byproduct;
@@ -17,12 +20,12 @@ use super::{Explanation, LosingPositions, Pattern};
 use crate::analysis::Analysis;
 
 impl Explanation {
-    /// Adds what the provers and the facts for `need` have found.
-    pub(super) fn annotate(&mut self, analysis: &Analysis, need: &Need) {
+    /// Adds what the provers and the facts for `need` have found. One that `is_terse` gets no example.
+    pub(super) fn annotate(&mut self, analysis: &Analysis, need: &Need, is_terse: bool) {
         for byproduct in analysis.byproducts(need) {
             match byproduct {
                 Byproduct::Values(solution) => self.solution = Some(solution),
-                Byproduct::Quotient { quotient, is_needed } => self.add_quotient(&quotient, is_needed),
+                Byproduct::Quotient { quotient, is_needed } => self.add_quotient(&quotient, is_needed, is_terse),
             }
         }
         for fact in analysis.known_facts(need) {
@@ -30,7 +33,7 @@ impl Explanation {
                 Ground::AutomatonOfHeaps(automaton) => self.add_solution(&automaton.solution),
                 Ground::AutomatonOfStates(OfStates { solution, mirror: None, .. }) => self.add_solution(solution),
                 Ground::AutomatonOfStates(mirrored) => self.add_mirrored(&mirrored.solution, &fact.scope),
-                Ground::Family(losing) => self.losing = Some(LosingPositions::of_formula(losing, &fact.scope)),
+                Ground::Family(losing) => self.add_family(losing, &fact.scope),
                 Ground::Quotient(quotient) => self.add_lone_heaps(quotient),
                 Ground::ClosedForm(_) | Ground::Criterion(_) | Ground::AutomatonOfValues(_) | Ground::Conjecture(_) => {
                 }
@@ -38,14 +41,41 @@ impl Explanation {
         }
     }
 
-    fn add_quotient(&mut self, quotient: &Quotient, is_needed: bool) {
+    fn add_quotient(&mut self, quotient: &Quotient, is_needed: bool, is_terse: bool) {
         if is_needed {
             self.strategy = Some(match self.strategy.take() {
                 Some(lone) => format!("{lone} {}", quotient.usage()),
                 None => quotient.usage(),
             });
         }
-        self.quotient = Some(quotient.report(is_needed));
+        let mut report = quotient.report(is_needed);
+        if is_needed && !is_terse {
+            report.example = self.example_of(quotient);
+        }
+        self.quotient = Some(report);
+    }
+
+    fn example_of(&self, quotient: &Quotient) -> Option<String> {
+        let heaps = quotient.example_heaps()?;
+        let start = self.rules.position(heaps.iter().map(|&heap| heap as u64)).ok()?;
+        let size = |heap: &Natural| heap.to_u64().map(|size| size as usize).filter(|&size| size > 0);
+        for chosen in start.moves(usize::MAX, &Budget::default()).ok()? {
+            let after: Vec<usize> = chosen.after().heaps().iter().filter_map(size).collect();
+            if quotient.loses(after.iter().copied()) {
+                return Some(quotient.worked(&heaps, &after));
+            }
+        }
+        None
+    }
+
+    fn add_family(&mut self, formula: &Expr, scope: &Extent) {
+        self.losing = Some(LosingPositions::of_formula(formula, scope));
+        let relation = Relation::of_game(&self.rules.0).filter(|_| scope.holds_for.is_none());
+        let rule = relation.as_ref().and_then(|it| rule_of_multiples(it, formula, &Budget::default()).ok().flatten());
+        if let Some(relation) = relation.filter(|_| rule.is_some()) {
+            self.proof = Some(two_halves(Some(formula), &relation));
+        }
+        self.strategy = strategy(rule.as_deref(), scope);
     }
 
     fn add_lone_heaps(&mut self, ground: &ByQuotient) {
@@ -53,11 +83,15 @@ impl Explanation {
         if ground.code.most_parts() <= 1 {
             return;
         }
-        let Some((outcomes, losing)) = ground.lone_heaps(&mut Budget::default().meter()) else { return };
-        self.outcome = Some(Pattern::proved(outcomes));
+        let Some(lone) = ground.lone_heaps(&mut Budget::default().meter()) else { return };
+        let (heap, extent) = (&heap_names(1)[0], Extent { heaps: Some(1), ..Extent::default() });
+        let formula = lone.formula(heap).map(|formula| formula.to_string());
+        let losing = LosingPositions { formula, ..LosingPositions::proved(&lone.sentence(heap), &extent) };
+        self.outcome = Some(Pattern::proved(lone.cycle));
         self.checked_to = Some((ground.quotient.last_heap() as u64).into());
-        self.strategy =
-            Some(format!("{} With one heap, the player to move loses on {losing}.", ground.quotient.usage()));
+        self.statement = format!("{} {}", losing.sentence, self.statement);
+        self.strategy = Some(ground.quotient.usage());
+        self.losing = Some(losing);
     }
 
     /// For a game that counts up, and was solved as one that takes away.
@@ -71,30 +105,37 @@ impl Explanation {
     }
 
     fn add_solution(&mut self, solution: &Arc<Solution>) {
-        let formula = solution.best_formula();
-        let brief = solution.theorem();
-        let theorem = solution.theorem_by(formula.as_ref());
+        let (Telling { theorem, formula, sentence, rule }, brief) = (solution.telling(), solution.theorem());
         let extent = solution.extent(&self.rules.0);
-        let of_theorem = LosingPositions::of_theorem(&theorem, &extent);
-        let statement = if solution.has_values() { theorem.statement.clone() } else { of_theorem.sentence.clone() };
+        let losing = LosingPositions {
+            formula: formula.as_ref().map(Expr::to_string),
+            ..LosingPositions::proved(&sentence, &extent)
+        };
+        let statement = if solution.has_values() { theorem.statement.clone() } else { losing.sentence.clone() };
         self.judge_periods(solution);
         if self.strategy == Some(extent.strategy(&brief)) {
-            self.strategy = Some(extent.strategy(&theorem));
+            self.strategy = if solution.has_values() {
+                Some(extent.strategy(&theorem))
+            } else {
+                strategy(rule.as_deref(), &extent)
+            };
         }
+        let says_the_rule = rule.is_none_or(|rule| self.strategy.as_ref().is_some_and(|said| said.contains(&rule)));
+        let argument = if says_the_rule { theorem.argument } else { brief.argument.clone() };
         if self.statement == brief.statement || self.statement == extent.statement(&brief) {
             self.statement.clone_from(&statement);
+            self.proof = Some(argument.clone());
         }
-        let losing = formula.as_ref().map(|formula| LosingPositions::of_formula(formula, &extent));
         self.losing = match self.losing.take() {
-            Some(known) if known.formula.is_some() || losing.is_none() => Some(known),
-            _ => losing.or(Some(of_theorem)),
+            Some(known) if known.formula.is_some() || formula.is_none() && self.statement != statement => Some(known),
+            _ => Some(losing),
         };
         self.automaton = if formula.is_none() { solution.diagram() } else { None };
         self.solution.get_or_insert_with(|| Arc::clone(solution));
         // The report may be of Grundy values that are not proved.
         if self.status != Status::Proved {
-            self.statement = format!("{statement} That is proved. {}", self.statement);
-            self.proof = Some(theorem.argument);
+            self.statement = statement + &self.remark_on_values();
+            self.proof = Some(argument);
         } else {
             self.stopped = None;
         }
@@ -103,7 +144,11 @@ impl Explanation {
     /// Proves each observed period, or takes it out. One of the Grundy values may stay observed, if only the outcomes
     /// are solved and they agree with it.
     fn judge_periods(&mut self, solution: &Solution) {
-        if let Some(period) = self.outcome.as_ref().and_then(Pattern::unproved) {
+        let is_open = self.outcome.as_ref().is_none_or(|pattern| pattern.status != Status::Proved);
+        if let Some(period) = solution.period().filter(|_| is_open) {
+            self.outcome = Some(Pattern::proved(period));
+            self.has_periods_by_solution = true;
+        } else if let Some(period) = self.outcome.as_ref().and_then(Pattern::unproved) {
             self.outcome = solution.outcomes_repeat(&period).then(|| Pattern::proved(period));
             self.has_periods_by_solution |= self.outcome.is_some();
         }
@@ -115,6 +160,17 @@ impl Explanation {
             self.withdraw_grundy_period();
         }
     }
+}
+
+/// How to win by the `rule`, or without one. What is true only of the start says nothing of the next move.
+fn strategy(rule: Option<&str>, extent: &Extent) -> Option<String> {
+    let sentence = match rule {
+        Some(rule) => format!("From a winning position, {rule}."),
+        None => {
+            "Always move to a losing position. No short rule for that move was found, but `solve` gives it.".to_owned()
+        }
+    };
+    (extent.turns != Turns::Start).then(|| extent.qualify(&sentence))
 }
 
 /// A period that the outcomes have, if the Grundy values have this one.

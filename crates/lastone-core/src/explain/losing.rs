@@ -8,7 +8,7 @@ use lastone_lang::expr::Expr;
 use lastone_lang::rules::HeapGame;
 use lastone_prove::extent::Extent;
 use lastone_prove::fact::Status;
-use lastone_prove::formulas::{Conjecture, Diligence, MOST_RUNS, heap_names, of_period};
+use lastone_prove::formulas::{Conjecture, Diligence, Labels, MOST_RUNS, heap_names, of_period};
 
 use super::{Explanation, LosingPositions};
 use crate::analysis::Analysis;
@@ -48,6 +48,8 @@ impl Explanation {
         };
         match found {
             Ok(found) if is_refuted(&found) => {}
+            // If not one sample wins, the samples were no real positions of the game.
+            Ok(found) if found.labels() == Labels::Losing && *found.formula() == Expr::number(1) => {}
             Ok(found) => self.losing = Some(LosingPositions::observed(&found, &Extent::of_inputs(game))),
             Err(error) if error.kind() == crate::ErrorKind::Interrupted => return Err(error),
             Err(_) => {}

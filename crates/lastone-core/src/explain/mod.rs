@@ -2,9 +2,13 @@
 
 mod annotate;
 mod checkpoint;
+mod finish;
+mod first;
 mod losing;
 mod programs;
+mod recurrence;
 mod report;
+mod required;
 mod study;
 #[cfg(test)]
 mod tests;
@@ -18,9 +22,10 @@ use lastone_base::error::{Error, Result};
 use lastone_base::natural::{Natural, clamped};
 use lastone_kernels::store::Store;
 use lastone_prove::values::Scale;
-pub use report::{Explanation, Pattern, RareHeaps, Record};
+pub use recurrence::Recurrence;
+pub use report::{Explanation, Obstacle, Pattern, RareHeaps, Record};
 use study::Study;
-pub use who_loses::LosingPositions;
+pub use who_loses::{LosingPositions, Start};
 
 use crate::analysis::Analysis;
 use crate::game::Game;
@@ -43,7 +48,7 @@ impl ExplainOptions {
         self
     }
 
-    /// Looks for no conjecture, as a survey has no use for one.
+    /// Looks for no conjecture, rule or example, as a survey has no use for them.
     pub(crate) fn terse(self) -> Self {
         Self { is_terse: true, ..self }
     }
@@ -79,11 +84,21 @@ impl Game {
 
 impl Analysis {
     pub(crate) fn explain(&mut self, game: &Game, options: &ExplainOptions, budget: &Budget) -> Result<Explanation> {
-        game.0.require_every_start()?;
+        let mut report = match game.0.requirements() {
+            [] => self.findings(game, options, budget)?,
+            _ => self.findings_under_requirements(game, options, budget)?,
+        };
+        if !options.is_terse {
+            report.finish(options.heaps(), self, budget)?;
+        }
+        Ok(report)
+    }
+
+    fn findings(&mut self, game: &Game, options: &ExplainOptions, budget: &Budget) -> Result<Explanation> {
         let mut report = match game.0.require_one_line() {
             Err(_) => self.explain_program(game, options, budget)?,
             Ok(game) => {
-                let mut study = Study::new(game, options.heaps(), self, budget)?;
+                let mut study = Study::new(game, options, self, budget)?;
                 let stopped = study.run(self, budget).err();
                 study.report(self, stopped, budget)?
             }
@@ -122,7 +137,7 @@ impl Explainer {
     pub fn new(game: &Game, options: &ExplainOptions, budget: &Budget) -> Result<Self> {
         game.0.require_every_start()?;
         let mut analysis = Analysis::default();
-        let study = Study::new(game.0.require_one_line()?, options.heaps(), &mut analysis, budget)?;
+        let study = Study::new(game.0.require_one_line()?, options, &mut analysis, budget)?;
         if study.algebra.is_none() {
             let error = Error::unsupported("a checkpoint holds Grundy values, and those do not decide this game");
             return Err(error.with_remedy("leave out {}", [Setting::Checkpoint]));
@@ -159,6 +174,9 @@ impl Explainer {
 
     /// What is known now. `stopped` is the error of a [`run`](Self::run) that is not to be continued.
     pub fn report(&self, stopped: Option<Error>, budget: &Budget) -> Result<Explanation> {
-        self.study.report(&self.analysis, stopped, budget)
+        let mut report = self.study.report(&self.analysis, stopped, budget)?;
+        // The cause of a stop, such as Ctrl-C, is no reason to leave out the last words.
+        report.finish(self.study.limit, &mut Analysis::default(), budget).ok();
+        Ok(report)
     }
 }

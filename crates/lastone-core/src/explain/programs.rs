@@ -9,6 +9,7 @@ use lastone_prove::extent::Extent;
 use lastone_prove::need::{Aim, Need, Subject};
 use lastone_prove::pattern::Observed;
 
+use super::who_loses::{key_to, with_names};
 use super::{ExplainOptions, Explanation, Pattern};
 use crate::analysis::Analysis;
 use crate::analysis::ranges::Ranged;
@@ -16,6 +17,15 @@ use crate::game::Game;
 
 /// The heaps that are looked at unless the caller says, and the work that they may take.
 const USUAL_HEAPS: u64 = 1001;
+
+impl Explanation {
+    /// Says `name` for the heap `n` of one-line rules.
+    fn call_the_heap(&mut self, name: &[String]) {
+        for text in [&mut self.statement].into_iter().chain(&mut self.strategy).chain(&mut self.proof) {
+            *text = with_names(text, &["n"], name);
+        }
+    }
+}
 
 impl Analysis {
     pub(super) fn explain_program(
@@ -32,8 +42,7 @@ impl Analysis {
         let heaps = game.heap_count().unwrap_or(1);
         let mut report = match on_heaps {
             Some(Ranged::Heaps(rules)) => {
-                let mut report = self.explain(&Game::of_heaps(&rules), options, budget)?;
-                report.statement = format!("The program is the game `{rules}`. {}", report.statement);
+                let mut report = self.findings(&Game::of_heaps(&rules), options, budget)?;
                 report.rules = game.clone();
                 // What is said of the rules fits the program only if it speaks of the same heaps by the same names.
                 let inputs = game.inputs().into_iter().filter(|input| !input.has_start);
@@ -41,21 +50,30 @@ impl Analysis {
                 let is_of_numbers =
                     game.0.program().is_some_and(|program| program.variables.iter().all(|own| !own.name.is_list()));
                 let same = if rules.heap_count().is_some() { &["a", "b", "c"][..heaps.min(3)] } else { &["n"] };
+                let same_game = |proof: String| format!("{proof} In one line, these moves are written `{rules}`.");
                 if names == same && is_of_numbers {
-                    return Ok(report);
+                    return Ok(Explanation { proof: report.proof.take().map(same_game), ..report });
+                }
+                match &names[..] {
+                    [_] if is_of_numbers => report.call_the_heap(&names),
+                    _ if is_of_numbers && names.len() == same.len() && report.losing.is_some() => {
+                        report.statement += &format!(" {}", key_to(same, &names));
+                    }
+                    _ => {}
                 }
                 let losing = report
                     .losing
                     .take()
                     .filter(|_| is_of_numbers)
-                    .and_then(|losing| losing.renamed(&names, &Extent::of_inputs(&game.0)));
-                Explanation { losing, ..report }
+                    .and_then(|losing| losing.renamed(same, &names, &Extent::of_inputs(&game.0)));
+                Explanation { losing, proof: report.proof.take().map(same_game), ..report }
             }
             Some(ranged) if heaps == 1 => self.observe_program(&ranged, options.heaps(), budget)?,
             _ => {
                 let mut report = Explanation::of(game, None, None, None);
                 report.statement =
-                    "lastone found no proof for all positions of this game. Each is decided on its own.".to_owned();
+                    "No rule for all positions was proved, so each position is worked out from the ones after it."
+                        .to_owned();
                 report
             }
         };
@@ -69,7 +87,7 @@ impl Analysis {
             report.strategy = theorem.losing.is_some().then(|| Extent::of_inputs(&game.0).strategy(&theorem));
             report.rest_on(theorem);
         }
-        report.annotate(self, &need);
+        report.annotate(self, &need, options.is_terse);
         if options.may_observe() {
             report.observe_losing(budget)?;
         }

@@ -11,6 +11,7 @@ use lastone_prove::quotient::MisereQuotient;
 use serde::{Deserialize, Serialize};
 
 use super::LosingPositions;
+use super::recurrence::Recurrence;
 use crate::game::Game;
 
 /// `value(n + period) = value(n) + saltus` for all `n` from `preperiod` on, with the least such numbers.
@@ -69,6 +70,10 @@ pub struct Explanation {
     pub quotient: Option<MisereQuotient>,
     /// The automaton that accepts the losing positions, where the proof rests on one.
     pub automaton: Option<Diagram>,
+    /// Where it is not proved who loses, what stood in the way.
+    pub obstacle: Option<Obstacle>,
+    /// For a program that has no proved pattern, how each position is worked out.
+    pub recurrence: Option<Recurrence>,
     /// Why the work ended early, if the budget ran out.
     pub stopped: Option<String>,
     /// What a certificate of an automaton is written from.
@@ -77,6 +82,16 @@ pub struct Explanation {
     /// Whether that is also what proves the periods.
     #[serde(skip)]
     pub(crate) has_periods_by_solution: bool,
+}
+
+/// What stood in the way of a proof.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// In a sentence or two.
+    pub sentence: String,
+    /// The start and the end of the part at fault, in bytes of the report's [`rules`](Explanation::rules) as they display.
+    pub span: Option<[usize; 2]>,
 }
 
 /// Facts about the Grundy values up to [`Explanation::checked_to`].
@@ -161,7 +176,16 @@ impl Explanation {
             Some(pattern) => {
                 format!("The {subject}{extent} {}. That is not proved, and may break later.", pattern.in_words())
             }
-            None => format!("No pattern was found in the {subject}{extent}."),
+            None => match &outcome {
+                Some(pattern) if pattern.status == Status::Proved => {
+                    format!("The outcomes {}. The {subject}{extent} show no period.", pattern.in_words())
+                }
+                Some(pattern) => format!(
+                    "The {subject}{extent} show no period. The outcomes {}. That is not proved, and may break later.",
+                    pattern.in_words()
+                ),
+                None => format!("No pattern was found in the {subject}{extent}."),
+            },
         };
         Self {
             rules: game.clone(),
@@ -178,9 +202,21 @@ impl Explanation {
             record: None,
             quotient: None,
             automaton: None,
+            obstacle: None,
+            recurrence: None,
             stopped: None,
             solution: None,
             has_periods_by_solution: false,
+        }
+    }
+
+    /// What is left to say of the Grundy values, beside a proof of who loses.
+    pub(super) fn remark_on_values(&self) -> String {
+        let extent = self.checked_to.as_ref().map(|heap| format!(" up to heap {heap}")).unwrap_or_default();
+        match &self.grundy {
+            Some(pattern) => format!(" The Grundy values{extent} {}, which is not proved.", pattern.in_words()),
+            None if self.convention == Convention::Misere || self.checked_to.is_none() => String::new(),
+            None => format!(" Several heaps need Grundy values, which were computed{extent} and have no proved rule."),
         }
     }
 
@@ -189,7 +225,6 @@ impl Explanation {
         self.grundy = None;
         if self.status == Status::Observed {
             self.status = Status::Open;
-            self.statement = "No pattern was found in the Grundy values that agrees with the proof.".to_owned();
         }
     }
 }

@@ -7,7 +7,9 @@ use lastone_base::natural::big;
 use lastone_kernels::split::census;
 use lastone_kernels::store::{Cell, each_width};
 use lastone_lang::expr::{Expr, Var};
+use lastone_lang::relation::Relation;
 use lastone_lang::rules::{HeapGame, HeapKind};
+use lastone_prove::automata::rule_of_formula;
 use lastone_prove::extent::Extent;
 use lastone_prove::fact::{Fact, Status};
 use lastone_prove::need::{Aim, Need};
@@ -16,7 +18,7 @@ use lastone_prove::values::Scale;
 use lastone_prove::wording::Theorem;
 
 use super::losing::periodic_formula;
-use super::{Explanation, LosingPositions, Pattern, RareHeaps, Record};
+use super::{ExplainOptions, Explanation, LosingPositions, Pattern, RareHeaps, Record};
 use crate::analysis::Analysis;
 use crate::analysis::algebra::Algebra;
 use crate::analysis::heaps::HeapValues;
@@ -28,21 +30,38 @@ use crate::game::Game;
 pub(super) struct Study {
     pub game: HeapGame,
     /// How many heaps may be computed, if the caller said.
-    limit: Option<u64>,
+    pub limit: Option<u64>,
+    is_terse: bool,
     /// How the Grundy values of single heaps decide the game, if they do.
     pub algebra: Option<Algebra>,
     /// Otherwise, which lone heaps were seen to lose.
     seen: Vec<bool>,
     /// For the lone heaps that lose, if their period is proved.
     formula: Option<Expr>,
+    /// The winning move from those that do not, if a short rule is proved.
+    rule: Option<String>,
     lease: Lease,
 }
 
 impl Study {
-    pub(super) fn new(game: &HeapGame, limit: Option<u64>, analysis: &mut Analysis, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(
+        game: &HeapGame,
+        options: &ExplainOptions,
+        analysis: &mut Analysis,
+        budget: &Budget,
+    ) -> Result<Self> {
         game.require_opening()?;
         let algebra = analysis.algebra_of_starts(game, budget)?;
-        Ok(Self { game: game.clone(), limit, algebra, seen: Vec::new(), formula: None, lease: budget.lease() })
+        Ok(Self {
+            game: game.clone(),
+            limit: options.heaps(),
+            is_terse: options.is_terse,
+            algebra,
+            seen: Vec::new(),
+            formula: None,
+            rule: None,
+            lease: budget.lease(),
+        })
     }
 
     pub(super) fn run(&mut self, analysis: &mut Analysis, budget: &Budget) -> Result<()> {
@@ -50,12 +69,27 @@ impl Study {
         let is_proved =
             analysis.proved_starts(&self.game).is_some() || analysis.fact_of_starts(&self.game, self.limit).is_some();
         self.formula = periodic_formula(&self.game, analysis, &budget.for_a_moment()).unwrap_or(None);
+        self.rule = self.find_rule(&budget.without_timeout());
         let has_failed = settled.as_ref().is_err_and(|error| !error.is_undecided());
         if has_failed || is_proved || self.algebra.is_some() || self.game.rules().is_coupled() {
             return settled;
         }
         let observed = self.observe(analysis, settled.is_err(), &budget.or_a_moment());
         settled.and(observed)
+    }
+
+    fn find_rule(&self, budget: &Budget) -> Option<String> {
+        let rules = self.game.rules();
+        let formula = self.formula.as_ref().filter(|_| !self.is_terse && words::pairing(rules).is_none())?;
+        rule_of_formula(&Relation::of_rules(rules, 1)?, formula, budget).ok().flatten()
+    }
+
+    /// How to win on one heap, where the `losing` ones have these words.
+    fn lone_strategy(&self, losing: &str) -> String {
+        match &self.rule {
+            Some(rule) if rule.starts_with("take") => format!("Leave {losing}: {rule}."),
+            _ => words::pairing(self.game.rules()).unwrap_or(format!("Leave {losing}.")),
+        }
     }
 
     fn observe(&mut self, analysis: &mut Analysis, is_late: bool, budget: &Budget) -> Result<()> {
@@ -117,7 +151,7 @@ impl Study {
             report.statement = "lastone knows no theorem for these moves on several heaps, and found none. A position is decided by a table or a search.".to_owned();
         }
         report.losing = self.proved_losing(analysis);
-        report.annotate(analysis, &report_need(game, self.limit));
+        report.annotate(analysis, &report_need(game, self.limit), self.is_terse);
         Ok(report)
     }
 
@@ -180,16 +214,16 @@ impl Study {
         let strategy = match (losing, several) {
             (Some(losing), _) if !rules.heaps_add() => {
                 theorem.argument += " A value here is a heap's outcomes at every state of the turn.";
-                Some(extent.qualify(&format!("The first player loses on {losing}, and wins on any other heap.")))
+                Some(extent.qualify(&format!("The first player loses on {losing}, and on no other.")))
             }
             (Some(losing), Some(goal)) if rules.splits() => {
                 Some(format!("Always leave {goal}. With one heap, the player to move loses on {losing}."))
             }
             (Some(losing), Some(goal)) => {
-                let lone = extent.qualify(&words::pairing(rules).unwrap_or(format!("Leave {losing}.")));
+                let lone = extent.qualify(&self.lone_strategy(losing));
                 Some(format!("{lone} With several heaps, leave {goal}."))
             }
-            (Some(losing), None) => Some(extent.qualify(&format!("Leave {losing}."))),
+            (Some(losing), None) => Some(extent.qualify(&self.lone_strategy(losing))),
             (None, goal) => goal.map(|goal| format!("Always leave {goal}.")),
         };
         report.strategy = strategy;

@@ -141,3 +141,90 @@ fn a_race_to_a_target_is_a_family() {
         assert_eq!(report.losing.unwrap().formula.as_deref(), Some(formula), "{text}");
     }
 }
+
+const DISCARD_AND_SPLIT: &str =
+    "state a, b; move a = x, b = a - x for x in 1..a-1; move a = x, b = b - x for x in 1..b-1";
+
+#[test]
+fn the_plainest_true_form_is_said() {
+    for (rules, words) in [
+        (DISCARD_AND_SPLIT, "For a and b from 1 up, the player to move loses when a and b are both odd"),
+        (
+            TWO_SIDES,
+            "from n = 12 on, the player to move always loses. Below 12, they lose only at 0, 3, 6, 7, 9 and 10.",
+        ),
+        ("state x, p = 1; move x -= k for k in [2,12,14]; move p = 0 if p > 0 && x > 0", "on division by 24"),
+        ("kayles; misere", "loses when n is 1, 4, 9, 12 or 20, and only then"),
+    ] {
+        let statement = report(rules).statement;
+        assert!(statement.contains(words), "{rules}: {statement}");
+    }
+}
+
+#[test]
+fn the_winning_move_is_a_rule() {
+    for (rules, words) in [
+        ("1..(n+1)/2", "leave the largest number below n of the form 2^j - 2"),
+        (DISCARD_AND_SPLIT, "go from (a, b) to"),
+        ("given m; take 1..m", "take n mod (m + 1)"),
+        ("state x; move x -= k for k in [1, 3, 4]", "take 3 if x leaves 3 or 5 on division by 7"),
+    ] {
+        let strategy = report(rules).strategy.unwrap();
+        assert!(strategy.contains(words), "{rules}: {strategy}");
+    }
+}
+
+#[test]
+fn the_first_losing_positions_are_listed() {
+    for (rules, first) in [
+        ("1..3", "0 4 8 12 16 20 24 28"),
+        ("kayles", "0"),
+        ("wythoff", "(0,0) (1,2) (2,1) (3,5) (5,3) (4,7) (7,4) (6,10)"),
+        ("given a, b; take a..b", "(1,1,0) (1,2,0) (1,1,2) (1,3,0) (2,2,0) (1,4,0) (2,2,1) (2,3,0)"),
+    ] {
+        let listed: Vec<String> = report(rules).losing.unwrap().first.iter().map(ToString::to_string).collect();
+        assert_eq!(listed.join(" "), first, "{rules}");
+    }
+}
+
+#[test]
+fn what_stood_in_the_way_is_pointed_at() {
+    for (rules, part, words) in [
+        ("state a, b; move a -= k for k in 1..a if k*b < 9; move b -= 1", Some("k*b"), "multiplies two variables"),
+        ("state n; move n -= 1; move n += 2 if n < 9", Some("move n += 2 if n<9"), "for ever"),
+        ("squares", Some("squares"), "no pattern in the digits"),
+        ("vowels-game", Some("a[]"), "is a list"),
+        ("officers", None, "up to heap 1000"),
+    ] {
+        let report = report(rules);
+        let (obstacle, text) = (report.obstacle.expect(rules), report.rules.to_string());
+        assert_eq!(obstacle.span.map(|[start, end]| &text[start..end]), part, "{rules}");
+        assert!(obstacle.sentence.contains(words), "{rules}: {}", obstacle.sentence);
+    }
+    assert_eq!(report("1..(n+1)/2").obstacle, None);
+}
+
+#[test]
+fn a_game_of_scores_has_its_recurrence() {
+    let recurrence = report("stone-game-vii").recurrence.unwrap();
+    assert_eq!(recurrence.equation[1], "  sum(a[i+1:j]) - lead(i+1, j) if i<j");
+    assert_eq!(recurrence.answer, "lead(0, len(a))");
+    assert!(recurrence.cost.contains("(len(a)+1)^2 entries"), "{}", recurrence.cost);
+}
+
+#[test]
+fn no_pattern_is_denied_beside_one() {
+    for rules in ["1..(n+1)/2", "any where gcd(k,n)==1"] {
+        let statement = report(rules).statement;
+        assert!(!statement.contains("No pattern"), "{rules}: {statement}");
+    }
+}
+
+#[test]
+fn a_requirement_narrows_a_proof_and_the_first_positions() {
+    let moves = "state a, b; move a -= k for k in 1..a; move b -= k for k in 1..b; move a -= 2*k, b -= k for k in 1..b";
+    let losing = report(&format!("{moves}; require b <= 2")).losing.unwrap();
+    assert_eq!((losing.status, losing.scope.as_str()), (Status::Proved, "every position where b<=2"));
+    let first = report("take 1..3; require n >= 5").losing.unwrap().first;
+    assert_eq!(first[0].to_string(), "8");
+}

@@ -1,13 +1,17 @@
 //! Who loses, as a report says it.
 
+use std::fmt;
+
 use itertools::Itertools;
+use lastone_base::phrase::listed;
 use lastone_lang::expr::{Expr, Op};
+use lastone_lang::value::Value;
 use lastone_prove::extent::Extent;
 use lastone_prove::fact::Status;
 use lastone_prove::formulas::Observation;
 use lastone_prove::formulas::{Checked, Conjecture, Labels, losing_sentence};
 use lastone_prove::wording::Theorem;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// Who loses, as [`explain`](crate::Game::explain) reports it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -26,6 +30,44 @@ pub struct LosingPositions {
     /// The cases that an observed formula was checked on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked: Option<Checked>,
+    /// The names of what a start is made of.
+    pub names: Vec<String>,
+    /// What each of them is, in words.
+    pub legend: String,
+    /// The first starts in its scope that lose, by the sum of their numbers. They are decided exactly.
+    pub first: Vec<Start>,
+    /// What `holds_for` says.
+    #[serde(skip)]
+    pub(super) condition: Option<Expr>,
+}
+
+/// A value for each of the [names](LosingPositions::names). One alone displays and serialises as itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Start(pub Vec<Value>);
+
+impl Serialize for Start {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0[..] {
+            [only] => only.serialize(serializer),
+            several => several.serialize(serializer),
+        }
+    }
+}
+
+impl fmt::Display for Start {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0[..] {
+            [only] => only.fmt(f),
+            several => write!(f, "({})", several.iter().format(",")),
+        }
+    }
+}
+
+/// `text`, with the word of `new` in the place of each word of `old`.
+pub(super) fn with_names(text: &str, old: &[&str], new: &[String]) -> String {
+    let pieces = text.chars().chunk_by(|&letter| letter.is_alphanumeric() || letter == '_');
+    let words = pieces.into_iter().map(|(_, letters)| letters.collect::<String>());
+    words.map(|word| old.iter().position(|old| *old == word).map_or(word, |place| new[place].clone())).collect()
 }
 
 impl LosingPositions {
@@ -38,6 +80,10 @@ impl LosingPositions {
             scope: extent.in_words(),
             sentence: extent.qualify(sentence),
             checked: None,
+            names: Vec::new(),
+            legend: String::new(),
+            first: Vec::new(),
+            condition: extent.holds_for.clone(),
         }
     }
 
@@ -64,26 +110,31 @@ impl LosingPositions {
         Self {
             status: Status::Observed,
             formula,
-            scope: extent.in_words(),
             holds_for,
             sentence: of_sentence.qualify(&sentence),
             checked: Some(checked),
+            ..Self::proved(&sentence, &extent)
         }
     }
 
-    /// What is said of one-line rules, for a program that is those rules and calls its heaps `names`.
-    pub(super) fn renamed(self, names: &[String], extent: &Extent) -> Option<Self> {
-        // In a sentence the heap `a` cannot be told from the article, so only a lone heap is renamed.
-        let [name] = names else {
-            let sentence = "The losing positions are those of the one-line rules that the program is.";
+    /// What is said of one-line rules whose heaps are `old`, for a program that is those rules and calls them `new`.
+    pub(super) fn renamed(self, old: &[&str], new: &[String], extent: &Extent) -> Option<Self> {
+        if old.len() != new.len() {
+            let sentence = "The player to move loses as under the same moves on any number of heaps.";
             return (self.status == Status::Proved).then(|| Self::proved(sentence, extent));
-        };
-        let rename = |text: String| -> String {
-            let pieces = text.chars().chunk_by(|letter| letter.is_alphanumeric());
-            let words = pieces.into_iter().map(|(_, letters)| letters.collect::<String>());
-            words.map(|word| if word == "n" { name.clone() } else { word }).collect()
-        };
+        }
+        let rename = |text: String| with_names(&text, old, new);
         let (formula, holds_for) = (self.formula.map(rename), self.holds_for.map(rename));
-        Some(Self { formula, holds_for, scope: rename(self.scope), sentence: rename(self.sentence), ..self })
+        // In a sentence the heap `a` cannot be told from the article, so only a lone heap is renamed.
+        let (scope, sentence) = match new {
+            [_] => (rename(self.scope), rename(self.sentence)),
+            _ => (self.scope, format!("{} {}", self.sentence, key_to(old, new))),
+        };
+        Some(Self { formula, holds_for, scope, sentence, ..self })
     }
+}
+
+/// `Here a and b are x and y.`
+pub(super) fn key_to(old: &[&str], new: &[String]) -> String {
+    format!("Here {} are {}.", listed(old, "and"), listed(new, "and"))
 }

@@ -125,6 +125,27 @@ impl Game {
         program.declared.iter().map(input).collect()
     }
 
+    /// What a start is made of: the inputs without a start value, with a name for each heap of one-line rules.
+    ///
+    /// Where those allow any number of heaps, it has one, or three if a move may change several.
+    pub(crate) fn open_inputs(&self) -> Vec<Input> {
+        let mut inputs = self.inputs();
+        inputs.retain(|input| !input.has_start && (input.is_given || self.is_program()));
+        let usual = |game: &HeapGame| game.heap_count().unwrap_or(if game.rules().is_coupled() { 3 } else { 1 });
+        let heaps = self.0.one_line().map_or(0, usual);
+        let is_free = |name: &String| inputs.iter().all(|given| given.name != *name);
+        let letters = ('a'..='z').map(String::from).chain((27..).map(|place| format!("heap{place}"))).filter(is_free);
+        let names: Vec<String> = if heaps == 1 { vec!["n".to_owned()] } else { letters.take(heaps).collect() };
+        let heap = |name| Input::plain(name, InputKind::Heaps);
+        inputs.into_iter().chain(names.into_iter().map(heap)).collect()
+    }
+
+    /// The start at which the [open inputs](Self::open_inputs) have these `values`.
+    pub(crate) fn start_at(&self, inputs: &[Input], values: &[Value], budget: &Budget) -> Result<Position> {
+        let name = |input: &Input| (input.is_given || self.is_program()).then(|| input.name.clone());
+        self.start_from(inputs.iter().map(name).zip(values.iter().cloned()).collect(), budget)
+    }
+
     /// The game with values for some of its `given`s, written as `m = 3, a = [1,2]`. An error's span is in `text`.
     ///
     /// ```

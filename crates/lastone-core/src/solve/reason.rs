@@ -1,13 +1,14 @@
 //! The reason for an answer, in a sentence or two.
 
 use lastone_base::budget::Budget;
-use lastone_base::error::excerpt;
 use lastone_base::method::Method;
 use lastone_base::natural::brief;
 use lastone_base::phrase::{counted, listed};
 use lastone_lang::position::{Heaps, Position, Winner};
 use lastone_lang::program::Verdict;
 use lastone_lang::rules::HeapKind;
+use lastone_prove::extent::Extent;
+use lastone_prove::fact::Ground;
 use lastone_prove::pattern::words;
 
 use crate::analysis::Analysis;
@@ -24,10 +25,15 @@ pub(super) fn of(decision: &Decision, position: &Position, analysis: &mut Analys
         return ending;
     }
     let finding = finding_with_again(decision, position).unwrap_or_else(|| finding(decision));
-    let mut reason = match (&decision.basis, &decision.heaps) {
+    let reason = match (&decision.basis, &decision.heaps) {
         (Basis::Sum(sum), Some(heaps)) => of_a_sum(sum, decision, heaps, analysis, budget),
         (Basis::Fact(fact), Some(heaps)) => {
-            let theorem = fact.theorem();
+            let mut theorem = fact.theorem();
+            if let (Ground::Quotient(quotient), Some(_)) = (&fact.ground, heaps.lone_heap())
+                && let Some(lone) = quotient.lone_sentence(&mut budget.meter())
+            {
+                theorem.statement = Extent { heaps: Some(1), ..Extent::default() }.qualify(&lone);
+            }
             let working = fact.working_on_heaps(&heaps.all_heaps(), &mut budget.meter());
             let working = working.map(|sentence| sentence + " ").unwrap_or_default();
             format!("{working}{finding}, by {}. {}", theorem.name, theorem.statement)
@@ -59,9 +65,6 @@ pub(super) fn of(decision: &Decision, position: &Position, analysis: &mut Analys
             );
         }
     };
-    if let Some([group]) = decision.heaps.as_ref().filter(|_| position.has_state()).map(|heaps| &heaps.groups[..]) {
-        reason = format!("The program is the game `{}`. {reason}", excerpt(&group.game.to_string()));
-    }
     match &decision.best.gap {
         Some(gap) if !has_move => format!("{reason} The move itself is {}.", gap.message()),
         _ => reason,

@@ -56,7 +56,8 @@ fn check_far_answers(game: &Game, report: &Explanation) {
 /// The lone heaps that a strategy says lose, if it is of a form that lists them or gives their remainders.
 fn stated_losers(strategy: &str) -> Option<impl Fn(u64) -> bool> {
     let openings = ["With one heap, leave ", "With one heap, at the start of the game, the first player loses on "];
-    let sentence = strategy.split(". ").next()?.trim_end_matches('.').trim_end_matches(", and wins on any other heap");
+    let sentence = strategy.split(". ").next()?.trim_end_matches('.').trim_end_matches(", and on no other");
+    let sentence = sentence.split(": take ").next()?;
     let numbers = |text: &str| text.split([' ', ',']).filter_map(|word| word.parse().ok()).collect::<Vec<u64>>();
     if let Some((losing, _)) = sentence.split_once(" lose: answer ") {
         let (modulus, remainder) = (*numbers(losing).last()?, u64::from(losing.contains("1 more")));

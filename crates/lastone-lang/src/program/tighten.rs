@@ -11,6 +11,7 @@ impl Program {
             for place in (0..rule.clauses.len()).rev() {
                 only_divisors(rule, place);
                 self.only_what_is_there(rule, place);
+                tests_first(rule, place);
             }
         }
         program
@@ -49,6 +50,27 @@ impl Program {
             }
         }
     }
+}
+
+/// In `for k in 1..n if n > m`, a test that does not read `k` need not be made for each.
+fn tests_first(rule: &mut MoveRule, mut place: usize) {
+    while let [Clause::For(name, Domain::Range(first, last)), Clause::If(test), ..] = &rule.clauses[place..]
+        && !last.is_closed()
+        && !test.names(&|other| other == name)
+        && [first, last, test].into_iter().all(cannot_fail)
+    {
+        rule.clauses.swap(place, place + 1);
+        place += 1;
+    }
+}
+
+fn cannot_fail(expr: &Expr) -> bool {
+    expr.parts().all(|part| match part {
+        Expr::Number(_) | Expr::Name(_) | Expr::Not(_) => true,
+        Expr::Binary(Op::Div | Op::Rem, _, divisor) => divisor.constant().is_some_and(|divisor| *divisor > 0.into()),
+        Expr::Binary(op, ..) => op.level() <= Op::COMPARISON || matches!(op, Op::Add | Op::Sub | Op::Min | Op::Max),
+        _ => false,
+    })
 }
 
 /// The `x` of a condition that starts with `x % k == 0`.

@@ -11,6 +11,9 @@ use crate::relation::{Affine, Logic, Track};
 /// A constant range this short may be written out, where its variable is not used linearly.
 const MOST_UNROLLED: i64 = 32;
 
+/// A `require` with a larger bound leaves too many cases.
+const LARGEST_BOUND: u64 = 64;
+
 struct MoveTranslation<'a> {
     program: &'a Program,
     rule: &'a MoveRule,
@@ -30,6 +33,7 @@ impl Relation {
             let origin = if variable.start.is_some() { Provenance::Memory } else { Provenance::Heap };
             relation.add(Dimension::new(Expr::Name(variable.name.clone()), origin));
         }
+        relation.bound_as_required(program);
         let mut translator = relation.translator();
         let side = program.uses_player().then(|| relation.add(Dimension::called("second", Provenance::Memory)));
         if let Some(side) = side {
@@ -40,6 +44,34 @@ impl Relation {
         let value = side.map(Affine::track).unwrap_or_default() + 1;
         translator.with(player, value, |translator| relation.play(program, side, translator))?;
         Some(relation)
+    }
+
+    /// Beside another heap, one that a `require` keeps small and that moves only take from is a few cases.
+    fn bound_as_required(&mut self, program: &Program) {
+        let mut tests: Vec<&Expr> = program.requirements.iter().collect();
+        while let Some(test) = tests.pop() {
+            let Expr::Binary(op, left, right) = test else { continue };
+            let (name, limit) = match op {
+                Op::Less | Op::AtMost => (left, right),
+                Op::Greater | Op::AtLeast => (right, left),
+                Op::And => {
+                    tests.extend([&**left, &**right]);
+                    continue;
+                }
+                _ => continue,
+            };
+            let Expr::Name(Name { role: Role::State(variable), .. }) = **name else { continue };
+            let Some(limit) = limit.constant().and_then(|limit| u8::try_from(limit).ok()) else { continue };
+            let end = u64::from(limit) + u64::from(matches!(op, Op::AtMost | Op::AtLeast));
+            let mut changes =
+                program.moves.iter().flat_map(|rule| &rule.assignments).filter(|it| it.variable == variable);
+            let large = self.tracks_where(|it| it.origin == Provenance::Heap && it.below.is_none());
+            let track = (program.givens.len() + variable) as Track;
+            let is_beside_another = large.len() > 1 && large.contains(&track) && !program.is_heap;
+            if is_beside_another && end <= LARGEST_BOUND && changes.all(|it| it.operation == Operation::Subtract) {
+                self.narrow(track, end.next_power_of_two().max(2));
+            }
+        }
     }
 
     fn play(&mut self, program: &Program, side: Option<Track>, translator: &mut Translator) -> Option<()> {

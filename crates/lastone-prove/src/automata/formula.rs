@@ -1,4 +1,7 @@
-//! Formulas that are proved equal to an automaton.
+//! The plainest formula that is proved equal to an automaton.
+//!
+//! A period comes first. Otherwise the shortest formula is taken if it has no tricks. If it has, cases with remainders
+//! are tried too, also with the heaps of 0 set apart, and the one that costs a reader least is kept.
 
 use dashu_int::UBig;
 use itertools::Itertools;
@@ -7,10 +10,14 @@ use lastone_base::efforts;
 use lastone_base::error::Result;
 use lastone_base::natural::big;
 use lastone_lang::expr::family::Family;
-use lastone_lang::expr::{Datum, Expr, Name, Role, Scope, Sort};
+use lastone_lang::expr::{Datum, Expr, Name, Op, Role, Scope, Sort};
+use lastone_lang::relation::{Affine, Logic};
 
 use super::automaton::Automaton;
-use crate::formulas::fit::{Fitter, Sample, place, value_at};
+use super::compile::Compile;
+use super::discover::within;
+use crate::formulas::cost::{reading_cost, tricks};
+use crate::formulas::fit::{Fitter, Sample, place, value_at, value_of};
 use crate::formulas::logic::Labels;
 use crate::formulas::samples::Samples;
 use crate::formulas::vocabulary::Vocabulary;
@@ -20,70 +27,137 @@ const MOST_EXCEPTIONS: usize = 5;
 /// A formula that is short enough to read has a small automaton.
 const MOST_STATES: usize = 200;
 
+/// How long to look.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Patience {
+    /// For the reason of an answer.
+    Brief,
+    Full,
+}
+
+struct Search<'a> {
+    automaton: &'a Automaton,
+    inputs: &'a [Name],
+    samples: Vec<&'a Sample>,
+}
+
 /// A short formula for the positions that `automaton` accepts.
 ///
 /// Its numbers get the `names` that are written like them. Those that have none are the state, in their order.
 pub fn of_automaton(automaton: &Automaton, names: &[Name], budget: &Budget) -> Result<Option<Expr>> {
-    // Beyond the bases, what relates two numbers is an irrational ratio, which the grammar cannot say.
-    let most_names = if automaton.numeration().base().is_some() { usize::MAX } else { 1 };
-    if automaton.states() > MOST_STATES || !(1..=most_names).contains(&automaton.names().len()) {
-        return Ok(None);
-    }
+    plainest(automaton, &inputs_of(automaton, names), Patience::Full, budget)
+}
+
+pub(super) fn inputs_of(automaton: &Automaton, names: &[Name]) -> Vec<Name> {
     let mut unnamed = 0..;
-    let mut name = |text: &String| match names.iter().find(|name| *name.text == **text) {
+    let name = |text: &String| match names.iter().find(|name| *name.text == **text) {
         Some(name) => name.clone(),
         None => Name::new(text, Role::State(unnamed.next().unwrap_or(0)), Sort::Number),
     };
-    let inputs: Vec<Name> = automaton.names().iter().map(&mut name).collect();
-    match search(automaton, &inputs, &budget.clone().with_effort(efforts::FORMULA_OF_AN_AUTOMATON)) {
-        Err(error) if budget.can_retry_after(&error) => Ok(None),
-        found => found,
+    automaton.names().iter().map(name).collect()
+}
+
+pub(super) fn plainest(
+    automaton: &Automaton,
+    inputs: &[Name],
+    patience: Patience,
+    budget: &Budget,
+) -> Result<Option<Expr>> {
+    let effort =
+        if patience == Patience::Brief { efforts::AUTOMATON_IN_WORDS } else { efforts::FORMULA_OF_AN_AUTOMATON };
+    let attempt = |find: &dyn Fn(&Budget) -> Result<Option<Expr>>| within(effort, budget, find).map(Option::flatten);
+    let periodic = attempt(&|budget| of_cycle(automaton, inputs, budget))?;
+    // Beyond the bases, what relates two numbers is an irrational ratio, which the grammar cannot say.
+    let most_names = if automaton.numeration().base().is_some() { usize::MAX } else { 1 };
+    if periodic.is_some() || automaton.states() > MOST_STATES || !(1..=most_names).contains(&inputs.len()) {
+        return Ok(periodic);
     }
+    let oracle = &mut |values, meter: &mut Meter| label(automaton, inputs, values, meter).map(Some);
+    let samples = Samples::draw(inputs, 0, oracle, efforts::SAMPLES_OF_AN_AUTOMATON, budget)?;
+    let search = Search { automaton, inputs, samples: samples.tiers.iter().flatten().collect() };
+    let shortest = attempt(&|budget| search.whole(false, budget))?;
+    if shortest.as_ref().map_or(patience == Patience::Brief, |formula| tricks(formula) == 0) {
+        return Ok(shortest);
+    }
+    let plain = attempt(&|budget| search.whole(true, budget))?;
+    let edged = attempt(&|budget| search.with_edges(budget))?;
+    Ok([plain, edged, shortest].into_iter().flatten().min_by_key(reading_cost))
+}
+
+fn of_cycle(automaton: &Automaton, inputs: &[Name], budget: &Budget) -> Result<Option<Expr>> {
+    Ok(automaton.cycle(&mut budget.meter())?.and_then(|cycle| cycle.formula(&inputs[0])))
 }
 
 /// What automata of this numeration can decide.
-fn vocabulary(automaton: &Automaton) -> Vocabulary {
+fn vocabulary(automaton: &Automaton, plain: bool) -> Vocabulary {
     let base = automaton.numeration().base().map(u64::from);
     let families = match base {
         Some(base) => vec![(Family::PowersOf(big(base)), 1), (Family::PowersOf(big(base * base)), 2)],
         None => vec![(Family::Fibonacci, 1)],
     };
     let hints = base.filter(|&base| base > 2).map(|base| base as i32).into_iter().collect();
-    Vocabulary { nonlinear: false, binary: base == Some(2), families, hints }
+    Vocabulary { nonlinear: false, binary: base == Some(2) && !plain, plain, families, hints }
 }
 
-fn scope_of(inputs: &[Name], values: Vec<Datum>) -> Scope {
+fn label(automaton: &Automaton, inputs: &[Name], values: Vec<Datum>, meter: &mut Meter) -> Result<Sample> {
+    meter.spend(1 << 10)?;
+    let numbers: Vec<UBig> = values.iter().filter_map(|value| value.items()[0].as_ubig().cloned()).collect();
     let mut scope = Scope::default();
     inputs.iter().zip(values).for_each(|(name, value)| place(name, value, &mut scope));
-    scope
+    Ok(Sample { label: automaton.contains(&numbers, meter)?.into(), scope })
 }
 
-fn search(automaton: &Automaton, inputs: &[Name], budget: &Budget) -> Result<Option<Expr>> {
-    let label = |values: Vec<Datum>, meter: &mut Meter| -> Result<Sample> {
-        meter.spend(1 << 10)?;
-        let numbers: Vec<UBig> = values.iter().filter_map(|value| value.items()[0].as_ubig().cloned()).collect();
-        Ok(Sample { label: automaton.contains(&numbers, meter)?.into(), scope: scope_of(inputs, values) })
-    };
-    let samples = Samples::draw(
-        inputs,
-        0,
-        &mut |values, meter| label(values, meter).map(Some),
-        efforts::SAMPLES_OF_AN_AUTOMATON,
-        budget,
-    )?;
-    let meter = &mut budget.meter();
-    let fitter = Fitter::new(Labels::Losing, inputs, inputs, vocabulary(automaton), meter)?;
-    let Some(formula) = fitter.fit(&samples.tiers.iter().flatten().collect_vec(), TERMS, meter)? else {
-        return Ok(None);
-    };
-    let Some(positions) = automaton.exceptions(&formula, MOST_EXCEPTIONS, budget)? else { return Ok(None) };
-    let mut exceptions = Vec::new();
-    for numbers in positions {
-        let values: Vec<Datum> = numbers.into_iter().map(|number| Datum::Number(number.into())).collect();
-        let sample = label(values.clone(), meter)?;
-        if value_at(&formula, &sample.scope, meter)? != Some(sample.label.into()) {
-            exceptions.push((sample.label, values));
-        }
+impl Search<'_> {
+    fn fit(&self, samples: &[&Sample], plain: bool, meter: &mut Meter) -> Result<Option<Expr>> {
+        let vocabulary = vocabulary(self.automaton, plain);
+        Fitter::new(Labels::Losing, self.inputs, self.inputs, vocabulary, meter)?.fit(samples, TERMS, meter)
     }
-    Ok(Some(Labels::Losing.except(formula, inputs, exceptions)))
+
+    /// One formula for all positions, with a few exceptions.
+    fn whole(&self, plain: bool, budget: &Budget) -> Result<Option<Expr>> {
+        let (Self { automaton, inputs, .. }, meter) = (self, &mut budget.meter());
+        let Some(formula) = self.fit(&self.samples, plain, meter)? else { return Ok(None) };
+        let Some(positions) = automaton.exceptions(&formula, MOST_EXCEPTIONS, budget)? else { return Ok(None) };
+        let mut exceptions = Vec::new();
+        for numbers in positions {
+            let values: Vec<Datum> = numbers.into_iter().map(|number| Datum::Number(number.into())).collect();
+            let sample = label(automaton, inputs, values.clone(), meter)?;
+            if value_at(&formula, &sample.scope, meter)? != Some(sample.label.into()) {
+                exceptions.push((sample.label, values));
+            }
+        }
+        Ok(Some(Labels::Losing.except(formula, inputs, exceptions)))
+    }
+
+    /// For two numbers: a plain formula for both from 1 up, and a period for each case of a 0 that differs from it.
+    fn with_edges(&self, budget: &Budget) -> Result<Option<Expr>> {
+        let ([_, _], meter) = (self.inputs, &mut budget.meter()) else { return Ok(None) };
+        let is_inside =
+            |sample: &&Sample| self.inputs.iter().all(|name| !value_of(name, &sample.scope).items()[0].is_zero());
+        let inside = self.samples.iter().copied().filter(is_inside).collect_vec();
+        let Some(inner) = self.fit(&inside, true, meter)? else { return Ok(None) };
+        let edges = [self.edge(0, budget)?, self.edge(1, budget)?];
+        for zeros in [&[0][..], &[1], &[0, 1]] {
+            let with_edge = |rest: Expr, &zero: &usize| {
+                let is_zero = Expr::binary(Op::Equal, Expr::Name(self.inputs[zero].clone()), Expr::number(0));
+                Some(Expr::If(is_zero.into(), edges[zero].clone()?.into(), rest.into()))
+            };
+            if let Some(formula) = zeros.iter().rev().try_fold(inner.clone(), with_edge)
+                && self.automaton.exceptions(&formula, 0, budget)?.is_some()
+            {
+                return Ok(Some(formula));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The formula in the other number, where the one at `zero` is 0.
+    fn edge(&self, zero: usize, budget: &Budget) -> Result<Option<Expr>> {
+        let (other, meter) = (&self.inputs[1 - zero], &mut budget.meter());
+        let mut arguments = [Affine::track(0), Affine::track(0)];
+        arguments[zero] = Affine::default();
+        let dfa = self.automaton.dfa.applied(&arguments, meter)?;
+        let domain = Logic::TRUE.compile(dfa.numeration(), meter)?;
+        of_cycle(&Automaton { names: vec![other.text.to_string()], dfa, domain }, std::slice::from_ref(other), budget)
+    }
 }

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::dfa::{Alphabet, Dfa};
 use super::sample::FilledBox;
 
-const MOST_STATES: usize = 3000;
+pub(super) const MOST_STATES: usize = 3000;
 
 #[derive(Clone)]
 struct Prefix {
@@ -104,7 +104,7 @@ fn hash(sample: &FilledBox, spans: &[(u64, u64)], corner: u64, salt: u64) -> u64
 }
 
 #[inline]
-fn mixed(word: u64) -> u64 {
+pub(super) fn mixed(word: u64) -> u64 {
     let product = u128::from(word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
 }

@@ -4,9 +4,9 @@ use dashu_int::IBig;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
 use lastone_base::natural::Natural;
-use lastone_lang::relation::{Affine, Dimension, ListedAutomaton, ListedFold, ListedRank, Provenance, Track};
+use lastone_lang::relation::{Affine, Dimension, ListedAutomaton, ListedFold, ListedRank, Provenance, RankCase, Track};
 
-use super::proof::EndingOrder;
+use super::ending::{EndingOrder, Rank};
 use super::solution::{Argument, Solution};
 
 impl Solution {
@@ -21,29 +21,41 @@ impl Solution {
             }
         }
         let dfa = self.losing.applied(&arguments, meter)?;
-        let (ranking, fold) = match &self.argument {
-            Argument::Kernel(ranking) => (ranking.clone(), None),
-            Argument::Family { fold, .. } => (EndingOrder::of_tracks(arguments.len()), fold.as_ref()),
+        let ranking = match &self.argument {
+            Argument::Kernel(ranking) | Argument::Folded(ranking, _) => ranking.clone(),
+            Argument::Family { .. } => EndingOrder::of_tracks(arguments.len()),
         };
-        let rank = |weights: &Vec<i64>| {
+        // A case gives no weight to a parameter.
+        let of_kept = |case: &RankCase| {
+            let weights = case.weights.iter().zip(&arguments).filter(|(_, argument)| argument.as_track().is_some());
+            RankCase { weights: weights.map(|(&weight, _)| weight).collect(), ..case.clone() }
+        };
+        let rank = |Rank { weights, case }: &Rank| {
             let sum = Affine::weighted(weights).substituted(&|track| Some(arguments[track as usize].clone()));
             let weight = |track| sum.factors.get(&track).and_then(|it| it.try_into().ok()).unwrap_or(0);
             let floor = Natural(sum.constant.clone().max(IBig::ZERO).into_parts().1);
-            ListedRank { weights: (0..kept.len() as Track).map(weight).collect(), floor }
+            ListedRank {
+                weights: (0..kept.len() as Track).map(weight).collect(),
+                floor,
+                case: case.as_ref().map(of_kept),
+            }
         };
         let below = |it: &&Dimension| it.below.filter(|_| it.origin != Provenance::Value).map(|bound| bound as u32);
         let states = 0..dfa.states() as u32;
+        let mut folds = self.folds().iter().map(|fold| ListedFold {
+            heap: fold.heap as u32,
+            preperiod: Natural(fold.preperiod.clone()),
+            settled: Natural(fold.settled.clone()),
+            period: Natural(fold.period.clone()),
+        });
+        let can_fall = |rank: &ListedRank| rank.case.is_some() || rank.weights.iter().any(|&it| it != 0);
         Ok(ListedAutomaton {
             recurrence: dfa.numeration().recurrence(),
             reads: kept.iter().map(|it| it.name.to_string()).collect(),
             below: kept.iter().map(below).collect(),
-            ranking: ranking.0.iter().map(rank).filter(|rank| rank.weights.iter().any(|&it| it != 0)).collect(),
-            fold: fold.map(|fold| ListedFold {
-                heap: fold.heap as u32,
-                preperiod: Natural(fold.preperiod.clone()),
-                settled: Natural(fold.settled.clone()),
-                period: Natural(fold.period.clone()),
-            }),
+            ranking: ranking.0.iter().map(rank).filter(can_fall).collect(),
+            fold: folds.next(),
+            more_folds: folds.collect(),
             accepting: states.clone().filter(|&state| dfa.accepts(state)).collect(),
             transitions: states.map(|state| dfa.row(state).to_vec()).collect(),
         })

@@ -9,6 +9,7 @@
 //! `numeration`. The method is that of Mignoty, Renard, Rigo and Whiteland, *Automatic proofs in combinatorial game
 //! theory*.
 
+mod actions;
 mod assertion;
 mod automaton;
 mod blueprint;
@@ -17,8 +18,10 @@ mod constants;
 mod dfa;
 mod diagram;
 mod discover;
+mod ending;
 mod facts;
 mod family;
+mod folding;
 mod formula;
 mod learn;
 mod listed;
@@ -26,11 +29,13 @@ mod members;
 mod mirror;
 mod periods;
 mod proof;
+mod rule_finder;
 mod sample;
 mod solution;
 mod spread;
 mod starts;
 mod states;
+mod strategy;
 mod words;
 
 pub use assertion::{Assertion, Comparison, Reading};
@@ -38,6 +43,7 @@ pub use automaton::Automaton;
 pub(crate) use blueprint::joined;
 pub(crate) use constants::large_constants;
 pub use diagram::{Arrow, Diagram};
+pub use discover::hindrance;
 pub(crate) use discover::within;
 pub use facts::{OfHeaps, OfPositions};
 pub use formula::of_automaton;
@@ -45,6 +51,8 @@ pub(crate) use mirror::{Mirror, mirrored};
 pub use solution::Solution;
 pub(crate) use solution::family_formula;
 pub use states::OfStates;
+pub use strategy::{rule_of_formula, rule_of_multiples};
+pub use words::{Telling, two_halves};
 pub(crate) use words::{extent_of, theorem_of_family};
 
 #[cfg(test)]

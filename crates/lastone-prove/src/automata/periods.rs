@@ -1,16 +1,35 @@
-//! Holds observed periods against a solution, which proves or refutes them.
+//! Reads periods off a solution, and holds observed ones against it, which proves or refutes them.
 
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
 use lastone_base::error::Result;
-use lastone_lang::relation::{Affine, Logic};
+use lastone_base::natural::{big, clamped};
+use lastone_lang::relation::{Affine, Dimension, Logic, Provenance, Track};
 
 use super::automaton::Automaton;
 use super::compile::Compile;
-use super::solution::Solution;
-use crate::pattern::Period;
+use super::solution::{Argument, Solution};
+use crate::formulas::LosingCycle;
+use crate::pattern::{Cycle, Observed, Period};
+
+/// A period is looked for among this many numbers for each state, within the two bounds.
+const NUMBERS_FOR_A_STATE: u64 = 16;
+const FEWEST_NUMBERS: u64 = 1 << 8;
+const MOST_NUMBERS: u64 = 1 << 15;
 
 impl Automaton {
+    /// Its least period, if it reads one number and is proved to have one.
+    pub(super) fn cycle(&self, meter: &mut Meter) -> Result<Option<LosingCycle>> {
+        if self.names.len() != 1 {
+            return Ok(None);
+        }
+        let len = (NUMBERS_FOR_A_STATE * self.states() as u64).clamp(FEWEST_NUMBERS, MOST_NUMBERS);
+        let accepted: Vec<bool> = (0..len).map(|number| self.contains(&[big(number)], meter)).collect::<Result<_>>()?;
+        let loses = |number: u64| accepted[number as usize];
+        let Some(cycle) = Observed::in_outcomes(len, loses, meter)?.map(Observed::cycle) else { return Ok(None) };
+        Ok(self.repeats(&cycle.into(), meter)?.then(|| LosingCycle::new(cycle, loses)))
+    }
+
     /// Whether it has this period. It reads a heap, and perhaps then its Grundy value, which rises by the saltus.
     fn repeats(&self, period: &Period, meter: &mut Meter) -> Result<bool> {
         let heap = Affine::track(0);
@@ -31,8 +50,26 @@ fn is_shown(period: &Period, automaton: Option<Automaton>, numbers: usize, budge
 }
 
 impl Solution {
+    /// The least period of the starts, if a start is one number and a table of it was proved to repeat.
+    pub(super) fn cycle_of_table(&self, meter: &mut Meter) -> Result<Option<LosingCycle>> {
+        let Argument::Folded(_, folds) = &self.argument else { return Ok(None) };
+        let heaps = self.relation.tracks_where(|it: &Dimension| it.origin == Provenance::Heap);
+        let Some(fold) = folds.first().filter(|fold| folds.len() == 1 && heaps == [fold.heap as Track]) else {
+            return Ok(None);
+        };
+        let starts = self.starts(Some(&big(0)), meter)?;
+        let lost: Vec<bool> =
+            (0..fold.end()).map(|heap| starts.contains(&[big(heap)], meter)).collect::<Result<_>>()?;
+        let loses = |heap: u64| lost[heap as usize];
+        let cycle = Cycle { start: clamped(&fold.settled), length: clamped(&fold.period), saltus: 0 };
+        Ok(Some(LosingCycle::new(cycle.least_for(loses, meter)?, loses)))
+    }
+
     /// Whether the outcomes are shown to have this `period`.
     pub fn outcomes_repeat(&self, period: &Period) -> bool {
+        if let Some(least) = self.period() {
+            return period.start >= least.start && (&period.length % least.length).is_zero();
+        }
         let budget = Budget::default().with_effort(efforts::PERIOD_OF_AN_AUTOMATON);
         is_shown(period, self.automaton(&budget).ok().flatten(), 1, &budget)
     }

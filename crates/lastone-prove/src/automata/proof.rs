@@ -2,10 +2,9 @@
 //!
 //! If all play ends, one set alone has no move inside it and a move into it from everywhere else.
 
-use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
-use lastone_lang::relation::{AFTER, Affine, Alteration, Logic, Numeration, Relation, Track};
+use lastone_lang::relation::{AFTER, Alteration, Logic, Numeration, Relation, Track};
 
 use super::compile::Compile;
 use super::dfa::Dfa;
@@ -16,21 +15,6 @@ pub(super) struct Compiled<'a> {
     /// Each reads the whole state, and the changed numbers after it.
     pub moves: Vec<Dfa>,
     pub may_lose: Dfa,
-}
-
-/// Sums of the state, by their weights. Each move keeps the first few from rising, and lowers the next from 0 or more.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct EndingOrder(pub Vec<Vec<i64>>);
-
-impl EndingOrder {
-    pub(super) fn of_tracks(count: usize) -> Self {
-        Self((0..count).map(|track| (0..count).map(|other| (other == track).into()).collect()).collect())
-    }
-
-    /// Whether it orders states by their first number, then by their second, and so on.
-    pub(super) fn is_plain(&self) -> bool {
-        self.0.first().is_none_or(|weights| *self == Self::of_tracks(weights.len()))
-    }
 }
 
 impl<'a> Compiled<'a> {
@@ -53,70 +37,18 @@ impl<'a> Compiled<'a> {
         self.some_of(&self.moves, statement, meter)
     }
 
-    fn some_of(&self, moves: &[Dfa], statement: impl Fn(&Alteration) -> Logic, meter: &mut Meter) -> Result<bool> {
+    pub(super) fn some_of(
+        &self,
+        moves: &[Dfa],
+        statement: impl Fn(&Alteration) -> Logic,
+        meter: &mut Meter,
+    ) -> Result<bool> {
         for (dfa, alteration) in moves.iter().zip(&self.relation.moves).filter(|(dfa, _)| !dfa.is_empty()) {
             if dfa.meets(&statement(alteration).compile(self.numeration(), meter)?, meter)? {
                 return Ok(true);
             }
         }
         Ok(false)
-    }
-
-    /// Proves that play stays in the domain and ends.
-    pub(super) fn ranking(&self, meter: &mut Meter) -> Result<Option<EndingOrder>> {
-        if self.some_move(|alteration| !alteration.logic_after(&self.relation.domain), meter)? {
-            return Ok(None);
-        }
-        let plain = EndingOrder::of_tracks(self.relation.dimensions.len());
-        let mut left = self.moves.clone();
-        let mut is_plain = true;
-        for weights in &plain.0 {
-            is_plain = is_plain && self.rank_by(weights, &mut left, meter)?.is_some();
-        }
-        if is_plain && left.iter().all(Dfa::is_empty) {
-            return Ok(Some(plain));
-        }
-        let (mut left, mut ranking, mut open) = (self.moves.clone(), Vec::new(), self.likely_weights());
-        while !left.iter().all(Dfa::is_empty) {
-            let mut index = 0;
-            loop {
-                let Some(weights) = open.get(index) else { return Ok(None) };
-                if self.rank_by(weights, &mut left, meter)? == Some(true) {
-                    break ranking.push(open.remove(index));
-                }
-                index += 1;
-            }
-        }
-        Ok(Some(EndingOrder(ranking)))
-    }
-
-    /// Unless a move that is `left` raises this sum, drops those that lower it, and says whether there were any.
-    fn rank_by(&self, weights: &[i64], left: &mut [Dfa], meter: &mut Meter) -> Result<Option<bool>> {
-        let sum = Affine::weighted(weights);
-        if self.some_of(left, |alteration| Logic::less(&sum, alteration.sum_after(&sum)), meter)? {
-            return Ok(None);
-        }
-        let mut any_dropped = false;
-        for (dfa, alteration) in left.iter_mut().zip(&self.relation.moves).filter(|(dfa, _)| !dfa.is_empty()) {
-            let falls = Logic::less(alteration.sum_after(&sum), &sum) & Logic::at_most(0, &sum);
-            let rest = dfa.without(&falls.compile(self.numeration(), meter)?, meter)?;
-            any_dropped |= rest != *dfa;
-            *dfa = rest;
-        }
-        Ok(Some(any_dropped))
-    }
-
-    /// The simplest first.
-    fn likely_weights(&self) -> Vec<Vec<i64>> {
-        let count = self.relation.dimensions.len();
-        let range = match count {
-            ..=2 => -1..=5,
-            3 => -1..=3,
-            _ => -1..=1,
-        };
-        let all = (0..count).map(|_| range.clone().rev()).multi_cartesian_product();
-        let cost = |weights: &Vec<i64>| weights.iter().map(|&weight| weight.max(-3 * weight)).sum::<i64>();
-        all.filter(|weights| weights.iter().any(|&weight| weight > 0)).sorted_by_key(cost).take(256).collect()
     }
 
     /// Whether `losing`, which reads the whole state, ignores leading zeros and has the two properties.

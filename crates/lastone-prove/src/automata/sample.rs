@@ -1,11 +1,14 @@
-//! The losing states within a box, which guesses are made from. No proof rests on it.
+//! The losing states within a box, which guesses are made from.
+//!
+//! They are exact where no move leaves the box. Only then may a proof rest on them, as `folding` does.
 
 use lastone_base::budget::{Lease, Meter};
 use lastone_base::error::{Error, Result};
 use lastone_lang::relation::{Affine, Logic, Numeration};
 
 use super::dfa::Dfa;
-use super::proof::{Compiled, EndingOrder};
+use super::ending::{EndingOrder, Rank};
+use super::proof::Compiled;
 use super::spread::{Predecessors, Spread};
 
 /// One bit for each state. The index of a cell holds its numbers side by side, the first in the highest bits.
@@ -91,7 +94,7 @@ impl BoxAxis {
         ((1 << self.bits) - 1) << self.shift
     }
 
-    fn of(&self, cell: u64) -> u64 {
+    pub(super) fn of(&self, cell: u64) -> u64 {
         cell >> self.shift & ((1 << self.bits) - 1)
     }
 }
@@ -181,6 +184,24 @@ impl FilledBox {
         ((word(first / 64) | word(first / 64 + 1) << 64) >> (first % 64)) as u64 & u64::MAX >> (64 - len)
     }
 
+    #[inline]
+    pub(super) fn loses(&self, cell: u64) -> bool {
+        get(&self.losing, cell)
+    }
+
+    /// Visits the losing cells, in rising order.
+    pub(super) fn each_loser(&self, meter: &mut Meter, mut visit: impl FnMut(u64)) -> Result<()> {
+        for (first, &word) in (0..).step_by(64).zip(&self.losing) {
+            meter.spend(1 + u64::from(word.count_ones()))?;
+            let mut rest = word;
+            while rest != 0 {
+                visit(first + u64::from(rest.trailing_zeros()));
+                rest &= rest - 1;
+            }
+        }
+        Ok(())
+    }
+
     /// Whether `guess` accepts just the losing cells.
     pub(super) fn agrees_with(&self, guess: &Dfa, meter: &mut Meter) -> Result<bool> {
         let places = places_below(guess, self.axes.iter().map(|axis| axis.side).max().unwrap_or(1));
@@ -212,11 +233,13 @@ fn places_below(dfa: &Dfa, side: u64) -> Vec<u64> {
 
 /// The cells by rising rank, as far as a trusted one may need them.
 fn in_order(ranking: &EndingOrder, axes: &[BoxAxis], memory: &mut Lease, meter: &mut Meter) -> Result<Vec<u32>> {
-    let rank = |weights: &[i64], cell: u32| {
+    let sum = |weights: &[i64], cell: u32| {
         let term =
             |(&weight, axis): (&i64, &BoxAxis)| weight * axis.of(cell.into()) as i64 + (-weight.min(0) << axis.bits);
         weights.iter().zip(axes).map(term).sum::<i64>() as usize
     };
+    let value =
+        |rank: &Rank, cell: u32| sum(&rank.weights, cell) + rank.added(|track| axes[track].of(cell.into()) as i64);
     let corner = |weights: &[i64], side: fn(&BoxAxis) -> u64| {
         weights
             .iter()
@@ -228,16 +251,17 @@ fn in_order(ranking: &EndingOrder, axes: &[BoxAxis], memory: &mut Lease, meter: 
     let (first, cells) = (&ranking.0[0], 1u32 << cell_bits(axes));
     meter.spend(2 * u64::from(cells))?;
     memory.grow(8 * u64::from(cells))?;
-    let highest = rank(first, corner(first, |axis| axis.side) as u32);
-    let mut order: Vec<u32> = (0..cells).filter(|&cell| rank(first, cell) <= highest).collect();
-    for weights in ranking.0.iter().rev() {
+    let top = |rank: &Rank, side| sum(&rank.weights, corner(&rank.weights, side) as u32) + rank.most_added();
+    let highest = top(first, |axis| axis.side);
+    let mut order: Vec<u32> = (0..cells).filter(|&cell| value(first, cell) <= highest).collect();
+    for rank in ranking.0.iter().rev() {
         meter.spend(4 * order.len() as u64)?;
-        let mut starts = memory.filled(0u32, rank(weights, corner(weights, |axis| 1 << axis.bits) as u32) + 2)?;
-        order.iter().for_each(|&cell| starts[rank(weights, cell) + 1] += 1);
+        let mut starts = memory.filled(0u32, top(rank, |axis| 1 << axis.bits) + 2)?;
+        order.iter().for_each(|&cell| starts[value(rank, cell) + 1] += 1);
         (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
         let mut sorted = vec![0; order.len()];
         for cell in order {
-            let start = &mut starts[rank(weights, cell)];
+            let start = &mut starts[value(rank, cell)];
             sorted[*start as usize] = cell;
             *start += 1;
         }

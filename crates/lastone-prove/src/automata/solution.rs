@@ -15,9 +15,9 @@ use super::compile::Compile;
 use super::constants::{constants, large_constants, with_constants_as_parameters};
 use super::dfa::{Alphabet, Dfa};
 use super::discover::{ProvedKernel, discover, narrowed, not_found, within};
+use super::ending::EndingOrder;
 use super::family::{AffinePeriod, Parametric};
 use super::members::Direction;
-use super::proof::EndingOrder;
 use super::words::Synopsis;
 use crate::formulas::ProvedFormula;
 
@@ -38,7 +38,7 @@ pub struct Solution {
     /// The Grundy values that occur, if it has those and they are few.
     pub(super) values: Option<Vec<UBig>>,
     pub(super) argument: Argument,
-    /// For each kind of move, those that lead to a losing state.
+    /// For each kind of move, those that lead to a losing state, or in a table all of them.
     winning: OnceLock<Vec<Dfa>>,
     pub(super) losing_starts: OnceLock<Dfa>,
     pub(super) summary: OnceLock<Synopsis>,
@@ -48,10 +48,17 @@ pub struct Solution {
 #[derive(Debug)]
 pub(super) enum Argument {
     Kernel(EndingOrder),
-    Family { fold: Option<Fold>, formula: Option<Expr> },
+    /// A table that repeats in each large number.
+    Folded(EndingOrder, Vec<Fold>),
+    Family {
+        fold: Option<Fold>,
+        formula: Option<Expr>,
+    },
 }
 
-/// The [`AffinePeriod`] of one game. The automaton reads one period past `settled`.
+/// The outcomes repeat in one number from `preperiod` on, and the moves from `settled` on.
+///
+/// The automaton reads one period past `settled`.
 #[derive(Debug)]
 pub(super) struct Fold {
     pub heap: usize,
@@ -109,8 +116,9 @@ impl Solution {
     }
 
     fn of_kernel(relation: Relation, budget: &Budget) -> Result<Self> {
-        let ProvedKernel { losing, ranking } = discover(&relation, budget)?;
-        Self::new(relation, losing, Argument::Kernel(ranking), &mut budget.meter())
+        let ProvedKernel { losing, ranking, folds } = discover(&relation, budget)?;
+        let argument = if folds.is_empty() { Argument::Kernel(ranking) } else { Argument::Folded(ranking, folds) };
+        Self::new(relation, losing, argument, &mut budget.meter())
     }
 
     fn of_family(relation: &Relation, budget: &Budget) -> Result<Self> {
@@ -146,14 +154,23 @@ impl Solution {
         if let Argument::Family { formula, .. } = &self.argument { formula.as_ref() } else { None }
     }
 
-    pub(super) fn fold(&self) -> Option<&Fold> {
-        if let Argument::Family { fold, .. } = &self.argument { fold.as_ref() } else { None }
+    pub(super) fn folds(&self) -> &[Fold] {
+        match &self.argument {
+            Argument::Kernel(_) => &[],
+            Argument::Folded(_, folds) => folds,
+            Argument::Family { fold, .. } => fold.as_slice(),
+        }
+    }
+
+    /// Such a game has few moves, which are tried in turn: a product with its large automaton would cost more.
+    fn is_a_table(&self) -> bool {
+        matches!(self.argument, Argument::Folded(..))
     }
 
     /// The numbers that the automaton reads for `state`, but for a nim heap.
     fn read(&self, state: &[UBig]) -> TrackValues {
         let mut numbers: TrackValues = state.iter().chain(constants(&self.relation)).cloned().collect();
-        if let Some(Fold { heap, settled, period, .. }) = self.fold().filter(|fold| state[fold.heap] > fold.settled) {
+        for Fold { heap, settled, period, .. } in self.folds().iter().filter(|fold| state[fold.heap] > fold.settled) {
             numbers[*heap] = (&state[*heap] - settled) % period + settled;
         }
         numbers
@@ -200,6 +217,9 @@ impl Solution {
                 Ok(_) => alteration.is_legal.compile(self.numeration(), meter)?.widened(ordered, meter)?,
                 Err(_) => alteration.joins().compile(self.numeration(), meter)?.widened(plain, meter)?,
             };
+            if self.is_a_table() {
+                return Ok(legal);
+            }
             legal.and(&self.losing.renamed(|track| alteration.after(track), meter)?, meter)
         };
         let winning = self.own_moves().iter().map(compile).collect::<Result<_>>()?;
@@ -230,13 +250,23 @@ impl Solution {
                 }
                 after
             };
-            kinds.push(dfa.members(&numbers, &order, limit, meter)?.into_iter().map(after).collect());
+            let listed = dfa.members(&numbers, &order, if self.is_a_table() { usize::MAX } else { limit }, meter)?;
+            let mut kind = Vec::new();
+            for after in listed.into_iter().map(after) {
+                if kind.len() < limit && (!self.is_a_table() || self.loses(&after, meter)?) {
+                    kind.push(after);
+                }
+            }
+            kinds.push(kind);
         }
         Ok(kinds)
     }
 
     /// How many choices [`moves_to`](Self::moves_to) would list in all, where none is above the state's numbers.
     pub(super) fn count_moves_to(&self, state: &[UBig], value: &UBig, meter: &mut Meter) -> Result<UBig> {
+        if self.is_a_table() {
+            return Ok(self.moves_to(state, value, usize::MAX, meter)?.concat().len().into());
+        }
         let (numbers, mut count) = (self.read_beside(state, value), UBig::ZERO);
         let any = UBig::ZERO..=numbers.iter().max().map_or(UBig::ONE, |largest| largest + 1u8);
         let range = |&track: &Track| numbers.get(track as usize).map_or(any.clone(), |it| it.clone()..=it.clone());

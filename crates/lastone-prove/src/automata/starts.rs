@@ -20,7 +20,7 @@ use crate::values::Band;
 
 impl Solution {
     /// The starts that lose, or that have this Grundy `value`, on the tracks of the inputs and the parameters.
-    fn starts(&self, value: Option<&UBig>, meter: &mut Meter) -> Result<Dfa> {
+    pub(super) fn starts(&self, value: Option<&UBig>, meter: &mut Meter) -> Result<Dfa> {
         let is_losing = value.is_some_and(UBig::is_zero);
         if let Some(starts) = self.losing_starts.get().filter(|_| is_losing) {
             return Ok(starts.clone());
@@ -48,7 +48,7 @@ impl Solution {
 
     fn automaton_of(&self, value: Option<&UBig>, budget: &Budget) -> Result<Option<Automaton>> {
         let is_read = |it: &Dimension| matches!(it.origin, Provenance::Heap | Provenance::Given);
-        if self.fold().is_some() || !self.relation.dimensions.iter().any(is_read) {
+        if !self.folds().is_empty() || !self.relation.dimensions.iter().any(is_read) {
             return Ok(None);
         }
         within(efforts::WAY_TO_A_PROOF, budget, |budget| {
@@ -91,10 +91,15 @@ impl Solution {
         Ok(lacking.is_empty() && self.relation.tracks_where(|it| it.origin == Provenance::Heap).len() as u64 == heaps)
     }
 
-    pub fn tally(&self, census: &Census, meter: &mut Meter) -> Result<Losers> {
+    /// `None` where a fold has other heaps beside it.
+    pub fn tally(&self, census: &Census, meter: &mut Meter) -> Result<Option<Losers>> {
+        let heaps = self.relation.tracks_where(|it| it.origin == Provenance::Heap);
+        if self.folds().iter().any(|fold| heaps != [fold.heap as Track]) {
+            return Ok(None);
+        }
         let range = census.from.clone()..=census.to.clone();
         let totals = self.totals(&UBig::ZERO, &range, census.total, census.tuples.unordered, meter)?;
-        Ok(Losers { count: totals.count.into(), sum: census.wants_sum.then_some(totals.sum) })
+        Ok(Some(Losers { count: totals.count.into(), sum: census.wants_sum.then_some(totals.sum) }))
     }
 
     /// The starts of this Grundy `value` whose heaps lie in `range`, and add up to at most `total`.
@@ -133,12 +138,10 @@ impl Solution {
                 meter,
             )
         };
-        let Some(fold) = self.fold().filter(|fold| heaps == [fold.heap as Track] && *range.start() <= end) else {
-            return if self.fold().is_some() && *range.start() <= end {
-                Err(not_found())
-            } else {
-                between(range.start(), &end)
-            };
+        let fold = match self.folds() {
+            folds if folds.is_empty() || *range.start() > end => return between(range.start(), &end),
+            [fold] if heaps == [fold.heap as Track] => fold,
+            _ => return Err(not_found()),
         };
         let mut totals = fold.up_to(&end, &mut between)?;
         if !range.start().is_zero() {

@@ -88,6 +88,6 @@ impl OfStates {
             return Ok(Some(Losers::counted(census.tuples.balanced(&bands, meter.budget())?)));
         }
         let counts_starts = self.has_own_starts && self.solution.has_every_start(census.tuples.heaps, meter)?;
-        counts_starts.then(|| self.solution.tally(census, meter)).transpose()
+        if counts_starts { self.solution.tally(census, meter) } else { Ok(None) }
     }
 }

@@ -5,38 +5,74 @@ use itertools::Itertools;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
 use lastone_base::phrase::{counted, listed};
-use lastone_lang::expr::Expr;
-use lastone_lang::relation::{Provenance, Relation};
+use lastone_lang::expr::{Expr, Name};
+use lastone_lang::relation::{Logic, Provenance, Relation};
 use lastone_lang::ruleset::Ruleset;
 
 use super::automaton::Automaton;
 use super::diagram::{Diagram, spelled};
-use super::formula::of_automaton;
-use super::solution::{Argument, Solution};
+use super::formula::{Patience, inputs_of, plainest};
+use super::solution::{Argument, Fold, Solution};
 use crate::extent::{Extent, Turns};
-use crate::formulas::{losing_sentence, words};
+use crate::formulas::cost::tricks;
+use crate::formulas::logic::negated;
+use crate::formulas::{LosingCycle, heap_names, losing_sentence, words};
+use crate::pattern::Period;
 use crate::wording::Theorem;
 
 /// A longer walk is not spelled out.
 const LONGEST_WALK: usize = 100;
 
-const FAMILY_ARGUMENT: &str = "Automata decided, for all values of the parameters at once, that play ends, \
-    and that over the first periods no move joins two losing positions and every other position has a move to one. \
-    The moves repeat with the period and reach no further back, so the same holds for every heap.";
+/// A longer formula is not said again in a proof.
+const MOST_REPEATED_OPERATORS: usize = 5;
 
-const KERNEL_ARGUMENT: &str = "It was guessed from small positions. Products of automata then decided, for all \
-    positions, that play ends, that no move joins two accepted positions, and that every other position has a move to \
-    an accepted one or is won where it stands. Only the losing positions have those properties.";
+const FAMILY_ARGUMENT: &str = "A machine checked the first few periods, for all values of the parameters at once: no \
+    move leads from one losing position to another, and every other position has a move to a losing one or is already \
+    won. The moves repeat with the period and reach no further back, so the same holds for every heap.";
+
+const KERNEL_ARGUMENT: &str = "A machine checked, for all positions at once, that play ends, that no move leads from \
+    one losing position to another, and that every other position has a move to a losing one or is already won.";
+
+const TABLE_ARGUMENT: &str = "A move takes only a bounded amount, so each outcome follows from a fixed number of \
+    smaller positions. Those were computed until they repeated, and from there on everything repeats.";
 
 /// The losing starts, as briefly as they can be said.
 #[derive(Debug)]
 pub(super) struct Synopsis {
     automaton: Option<Automaton>,
     formula: Option<Expr>,
+    /// Where a start is one number, and the outcomes repeat.
+    cycle: Option<(Name, LosingCycle)>,
 }
 
-fn short_formula(automaton: &Automaton, budget: &Budget) -> Option<Expr> {
-    of_automaton(automaton, &[], budget).ok().flatten()
+/// All that a report says of a solution.
+pub struct Telling {
+    pub theorem: Theorem,
+    /// The plainest formula for the starts that lose.
+    pub formula: Option<Expr>,
+    /// Who loses, as yet without the heaps and turns that it is true of.
+    pub sentence: String,
+    /// The winning move as a clause, if a short rule for it is proved.
+    pub rule: Option<String>,
+}
+
+/// The proof that the `formula` says who loses, where a rule for the winning move has been stated and proved.
+pub fn two_halves(formula: Option<&Expr>, relation: &Relation) -> String {
+    let spoiled = match formula.filter(|formula| formula.operators() <= MOST_REPEATED_OPERATORS) {
+        Some(formula) => format!("leads to one where {}", words(&negated(formula.clone()))),
+        None => "spoils the pattern".to_owned(),
+    };
+    let other =
+        if relation.may_lose == Logic::TRUE { "any other position" } else { "any other that is not already won" };
+    format!(
+        "From a losing position, every move {spoiled}. From {other}, the move of the strategy is legal, and restores the \
+         pattern. Play always ends, so the player who keeps restoring it wins. A machine checked both halves for all \
+         positions."
+    )
+}
+
+fn short_formula(automaton: &Automaton, patience: Patience) -> Option<Expr> {
+    plainest(automaton, &inputs_of(automaton, &[]), patience, &Budget::default()).ok().flatten()
 }
 
 /// Where a state has more numbers than the inputs, what is said of those holds only at the start.
@@ -65,24 +101,56 @@ pub(crate) fn theorem_of_family(losing: &Expr, scope: &Extent) -> Theorem {
 impl Solution {
     fn synopsis(&self) -> &Synopsis {
         self.summary.get_or_init(|| {
-            let (budget, formula) =
-                (Budget::default().with_effort(efforts::AUTOMATON_IN_WORDS), self.formula().cloned());
-            let automaton = if formula.is_none() { self.automaton(&budget).ok().flatten() } else { None };
-            let formula = formula.or_else(|| {
-                short_formula(automaton.as_ref()?, &Budget::default().with_effort(efforts::AUTOMATON_IN_WORDS))
-            });
-            Synopsis { automaton, formula }
+            let brief = || Budget::default().with_effort(efforts::AUTOMATON_IN_WORDS);
+            if let Some(formula) = self.formula() {
+                return Synopsis { automaton: None, formula: Some(formula.clone()), cycle: None };
+            }
+            let automaton = self.automaton(&brief()).ok().flatten();
+            let budget = Budget::default().with_effort(efforts::PERIOD_OF_AN_AUTOMATON);
+            let cycle = match &automaton {
+                Some(automaton) => automaton.cycle(&mut budget.meter()),
+                None => self.cycle_of_table(&mut budget.meter()),
+            };
+            let cycle = cycle.ok().flatten().map(|cycle| (self.first_input(), cycle));
+            let formula = match &cycle {
+                Some((name, cycle)) => cycle.formula(name),
+                None => automaton.as_ref().and_then(|automaton| short_formula(automaton, Patience::Brief)),
+            };
+            Synopsis { automaton, formula, cycle }
         })
+    }
+
+    fn first_input(&self) -> Name {
+        let mut inputs =
+            self.relation.dimensions.iter().filter(|it| matches!(it.origin, Provenance::Heap | Provenance::Given));
+        let heap = heap_names(1).remove(0);
+        inputs.next().map_or(heap.clone(), |input| Name::new(&input.name.to_string(), heap.role, heap.sort))
+    }
+
+    /// The least period of the outcomes, if a start is one number and it has a short one.
+    pub fn period(&self) -> Option<Period> {
+        self.synopsis().cycle.as_ref().map(|(_, losers)| losers.cycle.into())
     }
 
     pub fn theorem(&self) -> Theorem {
         self.theorem_by(self.synopsis().formula.as_ref())
     }
 
-    /// A short formula for the starts that lose. A report may look longer for one than the reason of an answer does.
-    pub fn best_formula(&self) -> Option<Expr> {
-        let Synopsis { automaton, formula } = self.synopsis();
-        formula.clone().or_else(|| short_formula(automaton.as_ref()?, &Budget::default()))
+    /// A report looks longer for plain words than the reason of an answer does.
+    pub fn telling(&self) -> Telling {
+        let Synopsis { automaton, formula, cycle } = self.synopsis();
+        let mut formula = formula.clone();
+        if let Some(automaton) = automaton.as_ref().filter(|_| cycle.is_none())
+            && formula.as_ref().is_none_or(|formula| tricks(formula) > 0)
+        {
+            formula = short_formula(automaton, Patience::Full).or(formula);
+        }
+        let rule = self.winning_rule(formula.as_ref(), &Budget::default()).ok().flatten();
+        let mut theorem = self.theorem_by(formula.as_ref());
+        if rule.is_some() {
+            theorem.argument = two_halves(formula.as_ref(), &self.relation);
+        }
+        Telling { theorem, sentence: self.sentence_by(formula.as_ref()), formula, rule }
     }
 
     /// The automaton of the starts that lose, if the proof went by no formula.
@@ -95,24 +163,43 @@ impl Solution {
         extent_of(&self.relation, game)
     }
 
-    /// The theorem, which names the losing starts by `formula` if there is one.
-    pub fn theorem_by(&self, formula: Option<&Expr>) -> Theorem {
-        let automaton = &self.synopsis().automaton;
-        let states = automaton.as_ref().filter(|_| !self.has_values()).map(|it| it.diagram().states.len());
+    fn machine(&self) -> String {
+        let automaton = self.synopsis().automaton.as_ref().filter(|_| !self.has_values());
+        let states = automaton.map(|it| it.states() - usize::from(it.dead_state().is_some_and(|dead| dead > 0)));
         let size = states.map(|states| format!(" of {}", counted(states as u64, "state"))).unwrap_or_default();
-        let machine = format!("an automaton{size}, which reads {} digits", self.numeration().adjective());
+        format!("an automaton{size}, which reads {} digits", self.numeration().adjective())
+    }
+
+    /// Who loses, by `formula` if there is one.
+    fn sentence_by(&self, formula: Option<&Expr>) -> String {
+        match (&self.synopsis().cycle, formula, &self.argument) {
+            (Some((name, cycle)), ..) => cycle.sentence(name),
+            (_, Some(formula), _) => losing_sentence(formula, None),
+            (.., Argument::Folded(_, folds)) => {
+                let in_words = |fold: &Fold| {
+                    let name = &self.relation.dimensions[fold.heap].name;
+                    format!("in {name} with period {} from {} on", fold.period, fold.preperiod)
+                };
+                format!("The outcomes repeat {}.", listed(folds.iter().map(in_words), "and"))
+            }
+            _ => format!("The losing positions are exactly those accepted by {}.", self.machine()),
+        }
+    }
+
+    fn theorem_by(&self, formula: Option<&Expr>) -> Theorem {
         let scope = Extent { turns: turns_of(&self.relation), ..Extent::default() };
-        let statement = match formula {
-            _ if self.has_values() => format!("The Grundy value of every heap is given by {machine}."),
-            Some(formula) => scope.qualify(&losing_sentence(formula, None)),
-            None => scope.qualify(&format!("The losing positions are exactly those accepted by {machine}.")),
+        let statement = match self.has_values() {
+            true => format!("The Grundy value of every heap is given by {}.", self.machine()),
+            false => scope.qualify(&self.sentence_by(formula)),
         };
         let (name, argument) = match self.argument {
-            Argument::Kernel(_) => ("an induction that automata check", KERNEL_ARGUMENT),
+            Argument::Kernel(_) => ("an induction that a machine checked", KERNEL_ARGUMENT),
+            Argument::Folded(..) => ("a table that repeats", TABLE_ARGUMENT),
             Argument::Family { .. } => ("an induction for all sizes of its constants", FAMILY_ARGUMENT),
         };
         let losing = match formula {
             Some(formula) => format!("a position where {}", words(formula)),
+            None if self.synopsis().automaton.is_none() => "a losing position".to_owned(),
             None => "a position that the automaton accepts".to_owned(),
         };
         // No move leaves a start, so the starts that lose are nothing to aim for.
@@ -126,7 +213,7 @@ impl Solution {
 
     /// The digits of a start and the states that they lead through, unless a formula says more.
     pub fn walk(&self, inputs: &[UBig], meter: &mut Meter) -> Option<String> {
-        let Synopsis { automaton: Some(automaton), formula: None } = self.synopsis() else { return None };
+        let Synopsis { automaton: Some(automaton), formula: None, cycle: None } = self.synopsis() else { return None };
         let is_short = inputs.iter().all(|number| number.as_words().len() <= 8);
         let rows = self.numeration().aligned(Some(inputs).filter(|_| is_short)?, meter).ok()?;
         let len = rows.first().map(|word| word.len()).filter(|len| (1..=LONGEST_WALK).contains(len))?;

@@ -131,7 +131,7 @@ impl Fact {
             Ground::Criterion(criterion) if census.is_plain() => {
                 Ok(criterion.proof().count_losing(census, meter)?.map(Losers::counted))
             }
-            Ground::AutomatonOfHeaps(automaton) => automaton.solution.tally(census, meter).map(Some),
+            Ground::AutomatonOfHeaps(automaton) => automaton.solution.tally(census, meter),
             Ground::AutomatonOfStates(automaton) => automaton.tally(census, meter),
             Ground::Quotient(quotient) => quotient.tally(census, meter),
             Ground::Conjecture(conjectured) => Ok(conjectured.tally(census)),

@@ -94,7 +94,9 @@ impl<'a> Assembler<'a> {
         if classes.len() < 2 {
             return Ok(best);
         }
-        keep(self.agreement(&classes, limit, width), &mut limit);
+        if !self.grammar.vocabulary.plain {
+            keep(self.agreement(&classes, limit, width), &mut limit);
+        }
         if depth < 2 {
             keep(self.by_residue(rows, limit, width / 16, meter)?, &mut limit);
         }
@@ -170,6 +172,7 @@ impl<'a> Assembler<'a> {
         let rows: Vec<usize> = rows.iter().collect();
         let mut best: Option<Candidate> = None;
         let terms = (0..self.grammar.term_count().min(terms).min(400)).map(|term| (term, self.grammar.size_of(term)));
+        let terms = terms.filter(|&(term, _)| self.grammar.final_modulus(term).is_none());
         for (term, term_size) in terms.take_while(|(_, size)| size + 4 <= limit) {
             meter.spend(32 * LARGEST_MODULUS as u64)?;
             let values = self.grammar.values(term);

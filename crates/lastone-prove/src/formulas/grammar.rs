@@ -20,7 +20,7 @@ const MEMBERS_KNOWN: usize = 1 << 16;
 const FACTORS: [(i32, usize); 3] = [(3, 2), (5, 3), (7, 4)];
 
 pub(super) struct Grammar<'a> {
-    vocabulary: &'a Vocabulary,
+    pub vocabulary: &'a Vocabulary,
     rows: usize,
     terms: Vec<GrammarTerm>,
     /// The values of all terms, row by row for one term after another.
@@ -121,7 +121,8 @@ impl<'a> Grammar<'a> {
             for term in
                 self.of_size(size.saturating_sub(cost)).take(most.saturating_sub(self.terms.len()).max(most / 4))
             {
-                if !matches!(self.terms[term], GrammarTerm::Unary(inner, _) if op.merges_with(inner)) {
+                let merges = matches!(self.terms[term], GrammarTerm::Unary(inner, _) if op.merges_with(inner));
+                if !merges && self.final_modulus(term).is_none() {
                     op.apply(self.values(term), &mut out);
                     self.add_term(GrammarTerm::Unary(op, term), &out, meter)?;
                 }
@@ -138,6 +139,7 @@ impl<'a> Grammar<'a> {
     /// Whether the term would be an `&&` or an `||` in disguise, as `min(a % 2, b % 2)` is.
     fn hides_a_test(&self, op: Binary, left: usize, right: usize) -> bool {
         match op {
+            _ if self.final_modulus(left).or(self.final_modulus(right)).is_some() => true,
             Binary::Plain(Op::Add | Op::Sub) => self.is_parity(left) && self.is_parity(right),
             _ => self.is_parity(left) || self.is_parity(right),
         }
@@ -148,6 +150,14 @@ impl<'a> Grammar<'a> {
         let is_disguised =
             |term: usize| matches!(self.terms[term], GrammarTerm::Unary(_, inner) if self.is_parity(inner));
         is_disguised(left) || is_disguised(right)
+    }
+
+    /// The modulus of a term that is a remainder, in a plain grammar, which builds nothing on one.
+    pub(super) fn final_modulus(&self, term: usize) -> Option<i32> {
+        match self.terms[term] {
+            GrammarTerm::Unary(Unary::With(Op::Rem, modulus), _) if self.vocabulary.plain => Some(modulus),
+            _ => None,
+        }
     }
 
     fn is_parity(&self, term: usize) -> bool {
@@ -192,13 +202,17 @@ impl<'a> Grammar<'a> {
             let is_of_powers = matches!(family, lastone_lang::expr::family::Family::PowersOf(_));
             for (factor, more) in [(1, 0)].into_iter().chain(FACTORS.into_iter().filter(|_| is_of_powers)) {
                 for term in self.of_size(size.saturating_sub(cost + more)) {
-                    self.add_test(size, term, Predicate::TimesMember(factor, place), meter)?;
+                    if self.final_modulus(term).is_none() {
+                        self.add_test(size, term, Predicate::TimesMember(factor, place), meter)?;
+                    }
                 }
             }
         }
         for op in [Op::Equal, Op::Less] {
             for (left, right) in self.pairs(size - 1, op == Op::Equal) {
-                if !self.comparison_hides_a_test(left, right) {
+                let moduli = [left, right].map(|term| self.final_modulus(term));
+                let are_alike = moduli[0] == moduli[1] && (moduli[0].is_none() || op == Op::Equal);
+                if are_alike && !self.comparison_hides_a_test(left, right) {
                     self.add_test(size, left, Predicate::Term(op, right), meter)?;
                 }
             }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use lastone_lang::expr::Expr;
+use lastone_base::phrase::listed;
+use lastone_lang::expr::{Expr, Op};
 use serde::Serialize;
 
 use super::logic::Labels;
@@ -81,7 +82,27 @@ pub struct ProvedFormula {
     pub holds_for: Option<Expr>,
 }
 
-/// `The player to move loses when n + 2 is a power of 2, and only then.`
+/// The name and the two branches of `edge if name == 0 else rest`.
+pub(super) fn edge_of(formula: &Expr) -> Option<(&Expr, &Expr, &Expr)> {
+    let Expr::If(test, edge, rest) = formula else { return None };
+    let Expr::Binary(Op::Equal, name, zero) = &**test else { return None };
+    (matches!(**name, Expr::Name(_)) && **zero == Expr::number(0)).then_some((name, edge, rest))
+}
+
+/// `The player to move loses when n + 2 is a power of 2, and only then.` The cases of a 0 come last.
 pub fn losing_sentence(losing: &Expr, holds_for: Option<&Expr>) -> String {
-    sentence(&claim(Labels::Losing, losing), holds_for)
+    let (mut rest, mut names, mut edges) = (losing, Vec::new(), String::new());
+    while let Some((name, edge, inner)) = edge_of(rest).filter(|_| holds_for.is_none()) {
+        let only = if names.is_empty() { "" } else { "only " };
+        edges += &match edge.constant() {
+            Some(_) => format!(" If {only}{name} is 0, they {} lose.", words(edge)),
+            None => format!(" If {only}{name} is 0, they lose when {}.", words(edge)),
+        };
+        names.push(name);
+        rest = inner;
+    }
+    match claim(Labels::Losing, rest) {
+        main if names.is_empty() => sentence(&main, holds_for),
+        main => format!("For {} from 1 up, {main}.{edges}", listed(names, "and")),
+    }
 }

@@ -14,6 +14,8 @@ pub(crate) struct Vocabulary {
     pub nonlinear: bool,
     /// `xor`, `&`, `|`, `lowbit` and `popcount`.
     pub binary: bool,
+    /// Whether to leave out all [tricks](super::cost::tricks).
+    pub plain: bool,
     /// The sets that a number may be tested for, and what each test adds to the size.
     pub families: Vec<(Family, usize)>,
     /// The constants of the rules, which are cheaper than others.
@@ -46,7 +48,7 @@ impl Vocabulary {
             (Family::PowersOf(big(3)), 3),
             (Family::Triangular, 3),
         ];
-        Self { nonlinear: true, binary: true, families, hints }
+        Self { nonlinear: true, binary: true, plain: false, families, hints }
     }
 
     /// What it costs to compare a term with each constant.
@@ -67,7 +69,7 @@ impl Vocabulary {
             .chain(with(Op::Add, &[(1, 1), (2, 2), (3, 3), (4, 3)], &[(0, 3)]))
             .chain(with(Op::Sub, &[(1, 1), (2, 2), (3, 3)], &[(0, 3)]))
             .chain(with(Op::Mul, &[(2, 1), (3, 2), (4, 3)], &[(0, 3)]))
-            .chain(with(Op::Div, &[(2, 1), (3, 2), (4, 3)], &[(0, 2), (1, 3)]))
+            .chain(with(Op::Div, &[(2, 1), (3, 2), (4, 3)], &[(0, 2), (1, 3)]).filter(|_| !self.plain))
             .chain(bits.into_iter().filter(|_| self.binary))
             .chain(self.nonlinear.then_some((Unary::OddPart, 2)))
             .collect()

@@ -15,7 +15,7 @@ pub fn words(test: &Expr) -> String {
 }
 
 /// A number in words, by cases if it has them: `0 when n is odd, and otherwise n - 1`.
-pub(super) fn value_words(value: &Expr) -> String {
+pub(crate) fn value_words(value: &Expr) -> String {
     Speaker::of(value).cases(value)
 }
 
@@ -61,6 +61,34 @@ fn scaled_member<'a>(first: &'a Expr, second: &'a Expr) -> Option<(&'a Expr, &'a
     (*first == divides).then_some((term, factor, family))
 }
 
+/// The name and the rest of a clause such as `a is odd`.
+fn subject_of(clause: &str) -> Option<(&str, &str)> {
+    clause.split_once(" is ").filter(|(name, _)| name.chars().all(|letter| letter.is_alphanumeric() || letter == '_'))
+}
+
+/// `a and b are both odd`, if the `clauses` give names one parity.
+fn both(clauses: &[String]) -> Option<String> {
+    let (names, rests): (Vec<&str>, Vec<&str>) =
+        clauses.iter().map(|clause| subject_of(clause)).collect::<Option<_>>()?;
+    let parity = rests.into_iter().all_equal_value().ok().filter(|rest| ["odd", "even"].contains(rest))?;
+    let all = if names.len() == 2 { "both" } else { "all" };
+    (names.len() > 1).then(|| format!("{} are {all} {parity}", listed(names.iter().sorted(), "and")))
+}
+
+/// One of the `clauses`: `b is 0 or odd`, or `a is 0, or b is odd`.
+fn either(clauses: &[String]) -> String {
+    if let [first, second] = clauses
+        && let Some(((name, one), (other, two))) = subject_of(first).zip(subject_of(second))
+        && name == other
+        && !one.starts_with("not")
+        && !two.contains(" or ")
+    {
+        let comma = if one.contains(' ') { "," } else { "" };
+        return format!("{name} is {one}{comma} or {two}");
+    }
+    clauses.join(", or ")
+}
+
 impl Speaker {
     fn of(expr: &Expr) -> Self {
         let inputs = inputs_of(expr);
@@ -75,8 +103,9 @@ impl Speaker {
             Expr::Not(inner) => self.test(inner, !holds),
             Expr::Binary(op @ (Op::And | Op::Or), ..) => self.chain(*op, test, holds),
             Expr::If(condition, then, otherwise) => {
-                let case = |is_met: bool, rest: &Expr| {
-                    format!("{} and {}", self.part(condition, is_met), self.part(rest, holds))
+                let case = |is_met: bool, rest: &Expr| match rest.constant() {
+                    Some(value) if value.is_zero() != holds => self.part(condition, is_met),
+                    _ => format!("{} and {}", self.part(condition, is_met), self.part(rest, holds)),
                 };
                 format!("{}; or {}", case(true, then), case(false, otherwise))
             }
@@ -103,7 +132,8 @@ impl Speaker {
             _ => matches!(test, Expr::Binary(Op::Or, ..) | Expr::If(..)),
         };
         let words = self.test(test, holds);
-        if is_chain(test) || matches!(test, Expr::Not(inner) if is_chain(inner)) { format!("({words})") } else { words }
+        let has_parts = is_chain(test) || matches!(test, Expr::Not(inner) if is_chain(inner));
+        if has_parts { format!("({words})") } else { words }
     }
 
     fn chain(&self, op: Op, chain: &Expr, holds: bool) -> String {
@@ -121,7 +151,7 @@ impl Speaker {
                 },
             );
         }
-        parts.join(if (op == Op::And) == holds { " and " } else { ", or " })
+        if (op == Op::And) == holds { both(&parts).unwrap_or(parts.join(" and ")) } else { either(&parts) }
     }
 
     fn equality(&self, left: &Expr, right: &Expr, holds: bool) -> String {
@@ -157,6 +187,10 @@ impl Speaker {
                     Some((item, list, test)) => format!("{} for some {item} in {list}", self.part(test, true)),
                     None => format!("{} {} 0", self.number(left), is(holds)),
                 }
+            }
+            (_, Expr::Binary(Op::Rem, term, modulus), _) if holds && small(modulus) == Some(2) => {
+                let (left, term) = (self.number(left), self.number(term));
+                format!("{left} is 0 for even {term} and 1 for odd {term}")
             }
             (_, _, Some(_)) => format!("{} {} {right}", self.number(left), is(holds)),
             _ => format!(
@@ -238,7 +272,7 @@ impl Speaker {
                 format!("the odd part of {}", inner(a))
             }
             Expr::Binary(Op::Div, a, b) => format!("{} / {} (rounded down)", inner(a), inner(b)),
-            Expr::Binary(Op::Rem, a, b) => format!("{} mod {}", inner(a), inner(b)),
+            Expr::Binary(Op::Rem, a, b) => format!("the remainder of {} divided by {}", inner(a), inner(b)),
             Expr::Binary(Op::Min, ..) => {
                 format!("the {} of {}", if has_two(Op::Min) { "smaller" } else { "smallest" }, all(Op::Min))
             }

@@ -44,7 +44,8 @@ impl Decider {
 
     /// What its answers rest on, as a noun phrase.
     pub fn basis(&self) -> String {
-        let quotient = format!("a verified misère quotient of order {}", self.quotient().order());
+        let quotient =
+            format!("a verified misère quotient of the first {}", counted(self.quotient().last_heap() as u64, "heap"));
         match self.positions_searched() {
             0 => quotient,
             searched => format!("an exact search of {}, which ends in {quotient}", counted(searched, "position")),

@@ -10,8 +10,8 @@ use lastone_kernels::code::Code;
 use super::{Element, IDENTITY, Quotient, ValuePeriod};
 use crate::counting::{Census, Losers};
 use crate::finder::{Adding, Finder, Target};
+use crate::formulas::{LosingCycle, heap_names};
 use crate::pattern;
-use crate::pattern::words;
 use crate::winning::{Wanted, Winning};
 use crate::wording::Theorem;
 
@@ -53,34 +53,34 @@ impl ByQuotient {
         values.iter().fold(IDENTITY, |product, &value| self.quotient.product(value, product))
     }
 
-    /// The least cycle of the outcomes of lone heaps, and a noun phrase for those that lose.
-    pub fn lone_heaps(&self, meter: &mut Meter) -> Option<(pattern::Cycle, String)> {
+    /// The lone heaps that lose, if the quotient is proved for all heaps.
+    pub fn lone_heaps(&self, meter: &mut Meter) -> Option<LosingCycle> {
         let loses = |heap: u64| self.quotient.is_losing(self.quotient.values()[heap as usize]);
         let outcomes = pattern::Cycle::from(self.quotient.cycle()?).least_for(loses, meter).ok()?;
-        Some((outcomes, words::losing_heaps(outcomes, loses)))
+        Some(LosingCycle::new(outcomes, loses))
     }
 
     pub(crate) fn theorem(&self) -> Theorem {
         let (order, last) = (self.quotient.order(), self.quotient.last_heap());
         let verified = format!(
-            "For any number of heaps up to {last}, it was verified that no losing position has a losing option, and \
-             that every other position with a move has one."
+            "A machine checked, for any number of heaps of up to {last} stones, that no move leads from one losing product \
+             to another, and that every other position with a move can reach a losing one."
         );
         let (name, statement, argument) = match self.quotient.cycle() {
             Some(ValuePeriod { preperiod, period }) => (
                 "the periodicity theorem for misère quotients",
                 format!(
-                    "The misère quotient has order {order}, and the heaps' values in it repeat with period {period} \
-                     from heap {preperiod} on."
+                    "Heaps combine by a multiplication table of {order} values, the misère quotient, and their values \
+                     repeat with period {period} from heap {preperiod} on."
                 ),
                 format!(
-                    "{verified} The values have repeated so long by then that the options of each later heap have the \
-                     values of those of the heap {period} before it (Plambeck and Siegel)."
+                    "{verified} By then the values have repeated for so long that the moves of each larger heap reach \
+                     the same values as those of the heap {period} smaller (Plambeck and Siegel)."
                 ),
             ),
             None => (
                 "a partial misère quotient",
-                format!("For heaps up to {last} the quotient has order {order}."),
+                format!("It decides every position whose heaps have at most {last} stones."),
                 verified,
             ),
         };
@@ -113,16 +113,23 @@ impl ByQuotient {
     }
 
     pub(crate) fn working(&self, heaps: &[UBig], meter: &mut Meter) -> Option<String> {
+        // A partial quotient has fewer values, and may write them otherwise, than the one that a report shows.
+        self.quotient.cycle()?;
         let values = self.values(heaps, meter).ok()?;
         let (product, word) = (self.product(&values), |&value: &Element| self.quotient.word(value));
         let state = match values.len() {
-            1 => "The heap has the value".to_owned(),
+            ..=1 => return None,
             2..=MOST_SHOWN => {
                 format!("The heaps have the values {}, whose product is", listed(values.iter().map(word), "and"))
             }
             count => format!("The values of the {count} heaps have the product"),
         };
-        let fate = if self.quotient.is_losing(product) { "a" } else { "not a" };
-        Some(format!("{state} {}, which is {fate} losing element.", word(&product)))
+        let fate = if self.quotient.is_losing(product) { "loses" } else { "wins" };
+        Some(format!("{state} {}, and that product {fate}.", word(&product)))
+    }
+
+    /// Which single heaps lose, as a sentence that needs no algebra.
+    pub fn lone_sentence(&self, meter: &mut Meter) -> Option<String> {
+        Some(self.lone_heaps(meter)?.sentence(&heap_names(1)[0]))
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 use lastone_base::natural::Natural;
+use lastone_base::phrase::listed;
 use serde::{Deserialize, Serialize};
 
 use super::monoid::{Element, IDENTITY, Monoid, Origin};
@@ -82,6 +83,9 @@ pub struct MisereQuotient {
     pub losing: Vec<String>,
     /// The value of each heap from 0 on: to the end of the first period, or as far as was verified.
     pub values: Vec<String>,
+    /// One position of several heaps, worked out in words.
+    #[serde(skip)]
+    pub example: Option<String>,
 }
 
 /// A commutative monoid by generators and relations. It displays as `<a, b | a^2=1, b^3=b>`.
@@ -120,20 +124,51 @@ impl Quotient {
         let names = ElementNames::of(&self.monoid);
         let words: Vec<String> = self.monoid.elements().map(|element| names.element(element)).collect();
         let word = |element: Element| words[usize::from(element)].clone();
-        let listed = self.cycle.map_or(self.values.len(), |cycle| cycle.preperiod + cycle.period);
+        let shown = self.cycle.map_or(self.values.len(), |cycle| cycle.preperiod + cycle.period);
         MisereQuotient {
             summary: self.summary(),
             is_needed,
             presentation: names.presentation(),
             losing: self.losing_elements().map(word).collect(),
-            values: self.values[..listed].iter().copied().map(word).collect(),
+            values: self.values[..shown].iter().copied().map(word).collect(),
+            example: None,
         }
     }
 
     /// How to play by it, in a sentence.
     pub fn usage(&self) -> String {
         let heaps = if self.cycle.is_some() { String::new() } else { format!(" up to {}", self.last_heap()) };
-        format!("With any number of heaps{heaps}, multiply their values in the quotient, and leave a losing element.")
+        format!("With any number of heaps{heaps}, multiply their values in the quotient, and leave a losing product.")
+    }
+
+    /// Up to three small heaps that win together, and whose product is worth working out.
+    pub fn example_heaps(&self) -> Option<Vec<usize>> {
+        const LARGEST: usize = 12;
+        let names = ElementNames::of(&self.monoid);
+        let heaps = names.generators.iter().map(|&(heap, _)| heap).filter(|&heap| heap <= LARGEST).collect_vec();
+        let needs_a_rule = |heaps: &Vec<usize>| {
+            let descending = heaps.iter().rev().copied().collect_vec();
+            !self.loses(heaps.iter().copied()) && self.word(self.product_of(heaps)) != names.position(&descending)
+        };
+        let different = heaps.iter().copied().combinations(3).chain(heaps.iter().copied().combinations(2));
+        different.chain(heaps.iter().copied().combinations_with_replacement(3)).find(needs_a_rule)
+    }
+
+    fn product_of(&self, heaps: &[usize]) -> Element {
+        heaps.iter().fold(IDENTITY, |product, &heap| self.product(self.values[heap], product))
+    }
+
+    /// How the [example](Self::example_heaps) is worked out, where a winning move leaves the heaps `after`.
+    pub fn worked(&self, heaps: &[usize], after: &[usize]) -> String {
+        let values = listed(heaps.iter().map(|&heap| self.word(self.values[heap])), "and");
+        let written = ElementNames::of(&self.monoid).position(&heaps.iter().rev().copied().collect_vec());
+        let [product, left] = [heaps, after].map(|heaps| self.word(self.product_of(heaps)));
+        format!(
+            "Heaps of {} have the values {values}. The rules turn their product {written} into {product}, which does not \
+             lose, so the player to move wins. They can leave {}, with the losing product {left}.",
+            listed(heaps, "and"),
+            listed(after, "and"),
+        )
     }
 
     /// How reports write `element`.

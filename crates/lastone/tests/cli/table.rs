@@ -34,6 +34,28 @@ fn far_apart_losing_heaps_are_listed_at_once() {
 }
 
 #[test]
+fn two_numbers_are_a_grid_in_every_format() {
+    let printed = |arguments: &str| run(&format!("table wythoff --from 1 --to 2 {arguments}")).stdout;
+    assert!(printed("").ends_with("a\\b  1 2\n  1  2 0\n  2  0 1\n"));
+    assert!(printed("--misere").ends_with("a\\b  1 2\n  1  . .\n  2  . L\n"));
+    assert_eq!(printed("--format csv"), "a,b,outcome,grundy\n1,1,W,2\n1,2,L,0\n2,1,L,0\n2,2,W,1\n");
+    assert_eq!(printed("--format csv --losing"), "a,b\n1,2\n2,1\n");
+    assert_eq!(json("table wythoff --to 2 --losing")["losing"], json!([["0", "0"], ["1", "2"], ["2", "1"]]));
+    assert_eq!(json("table 'given m; take 1..m' --to 2")["outcomes"], json!(["LWL", "LWW"]));
+}
+
+#[test]
+fn a_game_of_scores_has_leads() {
+    let line = "table 'state n; move n -= k gain k for k in [2, 3]' --from 5 --to 6";
+    let table = json(line);
+    assert_eq!(
+        (&table["leads"], &table["grundy"], &table["outcomes"]),
+        (&json!(["1", "0"]), &json!(null), &json!("WT"))
+    );
+    assert_eq!(run(&format!("{line} --format csv")).stdout, "heap,outcome,lead\n5,W,1\n6,T,0\n");
+}
+
+#[test]
 fn totals_reach_any_size() {
     let nim = json("table nim --to 10^18 --summary");
     assert_eq!(nim["sum"], "500000000000000000500000000000000000");
@@ -45,7 +67,10 @@ fn totals_reach_any_size() {
 #[test]
 fn what_has_no_table_says_why() {
     for (arguments, code, cause) in [
-        ("wythoff --to 5", 2, "several heaps"),
+        ("'(1,0,0), (0,1,1)' --to 5", 2, "several heaps"),
+        ("wythoff --to 5 --summary", 2, "`count`"),
+        ("wythoff --to 5 --format bfile", 2, "one number"),
+        ("wythoff --to 5 --genus", 2, "single heap"),
         ("1 --from 5 --to 4", 2, "backwards"),
         ("squares --to 10^18 --summary", 3, "no theorem"),
     ] {

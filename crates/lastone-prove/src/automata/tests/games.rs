@@ -56,6 +56,7 @@ fn compare_outcomes(text: &str, heaps: usize, side: u64, effort: u64) -> bool {
         let losers = fact
             .solution
             .tally(&Census { tuples, from: &from, to: &to, total: bound, wants_sum: true }, meter)
+            .unwrap()
             .unwrap();
         let inside = losing.iter().filter(|heaps| heaps.iter().all(|heap| (&from..=&to).contains(&heap)));
         let inside = inside.filter(|heaps| !unordered || heaps.is_sorted() && total(heaps) <= side).collect_vec();

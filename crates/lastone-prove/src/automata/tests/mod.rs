@@ -1,7 +1,9 @@
 mod arithmetic;
 mod games;
 mod programs;
+mod reach;
 mod soundness;
+mod strategies;
 
 use std::collections::BTreeSet;
 

@@ -18,7 +18,7 @@ fn fact(game: &Ruleset, aim: Aim, effort: u64) -> Option<Fact> {
 }
 
 /// Compares the starts up to `side`, and their first winning move. Returns whether anything was proved.
-fn compare(text: &str, side: i64, effort: u64) -> bool {
+pub(super) fn compare(text: &str, side: i64, effort: u64) -> bool {
     let (game, budget) = (game(text), Budget::default());
     let (program, meter) = (game.program().unwrap(), &mut budget.meter());
     let aim = if program.is_heap { Aim::GrundyValues } else { Aim::Outcomes };

@@ -1,5 +1,7 @@
 //! `lastone table`
 
+mod grid;
+
 use std::io::{self, Write};
 
 use clap::{Args, ValueEnum};
@@ -16,13 +18,13 @@ use crate::text::{self, field};
 pub struct Table {
     /// Amounts (1..3, "1,3,4"), a code (0.77), a name (kayles) or more; quote what has spaces
     rules: String,
-    /// The last heap
+    /// The last heap, or the last value of each of two numbers
     #[arg(long, value_name = "N")]
     to: String,
     /// The first heap
     #[arg(long, value_name = "A", default_value = "0")]
     from: String,
-    /// Compute outcomes alone, and list the heaps that lose
+    /// Compute outcomes alone, and list the heaps or pairs that lose
     #[arg(long)]
     losing: bool,
     /// Print totals and no rows
@@ -90,7 +92,18 @@ impl Table {
         let options = TableOptions::new(to.clone()).with_from(from.clone());
         let options = if self.genus { options.with_genus() } else { options };
         let options = if self.conjecture { options.with_conjecture() } else { options };
-        let table = game.table(&if self.losing { options.outcomes_only() } else { options }, &budget)?;
+        let options = if self.losing { options.outcomes_only() } else { options };
+        if game.has_two_numbers() {
+            if self.summary {
+                return Err(Failure::input(
+                    "a table of two numbers has no summary; `count` counts the pairs that lose",
+                ));
+            } else if format == Format::Bfile {
+                return Err(Failure::input("a b-file is of one number, and this table has two; use --format csv"));
+            }
+            return grid::print(&game.grid(&options, &budget)?, format, self.losing, &budget.restarted());
+        }
+        let table = game.table(&options, &budget)?;
         let (status, observation) = (table.status(), table.observation().cloned());
         let (convention, observation) = (game.convention(), observation.as_ref());
         // These formats have no room for it.
@@ -145,8 +158,9 @@ fn stream(
     let mut next = table.next_rows(budget)?;
     let width = if format == Format::Text { heading.to.to_string().len().clamp(4, 40) } else { 0 };
     let genera = next.as_ref().and_then(|rows| rows.genus.as_ref()).map(|_| String::new());
+    let (has_grundy, leads) = (table.has_grundy(), table.has_leads().then(String::new));
     let mut printer =
-        Printer { format, lists_losing, has_grundy: table.has_grundy(), width, items: 0, outcomes: Vec::new(), genera };
+        Printer { format, lists_losing, has_grundy, width, items: 0, outcomes: Vec::new(), genera, leads };
     let mut out = text::stdout();
     printer.begin(&mut out, heading)?;
     while let Some(rows) = next {
@@ -177,12 +191,16 @@ struct Printer {
     outcomes: Vec<u8>,
     /// So do the genera, if the table has them.
     genera: Option<String>,
+    /// And the leads.
+    leads: Option<String>,
 }
 
 impl Printer {
     fn begin(&self, out: &mut impl Write, heading: &Heading) -> io::Result<()> {
         let (width, has_grundy) = (self.width, self.has_grundy);
-        let genus = |before: &str| self.genera.as_ref().map(|_| format!("{before}genus")).unwrap_or_default();
+        // A game with leads has no genus.
+        let last_name = self.genera.as_ref().map(|_| "genus").or(self.leads.as_ref().map(|_| "lead"));
+        let last = |before: &str| last_name.map(|name| format!("{before}{name}")).unwrap_or_default();
         match self.format {
             Format::Text => {
                 text::observation(out, heading.observation)?;
@@ -196,12 +214,12 @@ impl Printer {
                         "{:>width$}  outcome{}{}",
                         "heap",
                         if has_grundy { "  grundy" } else { "" },
-                        genus("  ")
+                        last("  ")
                     ),
                 }
             }
             Format::Csv if self.lists_losing => writeln!(out, "heap"),
-            Format::Csv => writeln!(out, "heap,outcome{}{}", if has_grundy { ",grundy" } else { "" }, genus(",")),
+            Format::Csv => writeln!(out, "heap,outcome{}{}", if has_grundy { ",grundy" } else { "" }, last(",")),
             Format::Bfile => Ok(()),
             Format::Json => {
                 let opening = match (self.lists_losing, has_grundy) {
@@ -224,24 +242,27 @@ impl Printer {
             };
             let comma = if self.items > 0 { "," } else { "" };
             self.items += 1;
-            let genus = match (self.format, rows.genus.as_ref().map(|genera| &genera[index]), &mut self.genera) {
-                (Format::Json, Some(genus), Some(genera)) => {
-                    *genera += &format!("{comma}\"{genus}\"");
+            let genus = rows.genus.as_ref().map(|genera| genera[index].to_string());
+            let lead = rows.leads.as_ref().map(|leads| leads[index].to_string());
+            let last = match (self.format, genus.or(lead), self.genera.as_mut().or(self.leads.as_mut())) {
+                (Format::Json, Some(cell), Some(waiting)) => {
+                    *waiting += &format!("{comma}\"{cell}\"");
                     String::new()
                 }
-                (Format::Csv, Some(genus), _) => format!(",{genus}"),
-                (_, Some(genus), _) => format!("  {genus}"),
+                (Format::Csv, Some(cell), _) => format!(",{cell}"),
+                (_, Some(cell), _) if rows.leads.is_some() => format!("  {cell:>4}"),
+                (_, Some(cell), _) => format!("  {cell}"),
                 (_, None, _) => String::new(),
             };
             match (self.format, rows.grundy.as_ref().map(|values| &values[index])) {
                 (Format::Text | Format::Csv, _) if self.lists_losing => writeln!(out, "{heap}"),
                 (Format::Bfile, _) if self.lists_losing => writeln!(out, "{} {heap}", self.items),
                 (Format::Json, _) if self.lists_losing => write!(out, "{comma}\"{heap}\""),
-                (Format::Text, Some(value)) => writeln!(out, "{heap:>width$}  {word:7}  {value:>6}{genus}"),
-                (Format::Text, None) if genus.is_empty() => writeln!(out, "{heap:>width$}  {word}"),
-                (Format::Text, None) => writeln!(out, "{heap:>width$}  {word:7}{genus}"),
-                (Format::Csv, Some(value)) => writeln!(out, "{heap},{letter},{value}{genus}"),
-                (Format::Csv, None) => writeln!(out, "{heap},{letter}{genus}"),
+                (Format::Text, Some(value)) => writeln!(out, "{heap:>width$}  {word:7}  {value:>6}{last}"),
+                (Format::Text, None) if last.is_empty() => writeln!(out, "{heap:>width$}  {word}"),
+                (Format::Text, None) => writeln!(out, "{heap:>width$}  {word:7}{last}"),
+                (Format::Csv, Some(value)) => writeln!(out, "{heap},{letter},{value}{last}"),
+                (Format::Csv, None) => writeln!(out, "{heap},{letter}{last}"),
                 (Format::Bfile, Some(value)) => writeln!(out, "{heap} {value}"),
                 (Format::Bfile, None) => writeln!(out, "{heap} {}", if letter == 'T' { 2 } else { u8::from(!loses) }),
                 (Format::Json, None) => write!(out, "{letter}"),
@@ -268,6 +289,7 @@ impl Printer {
         }
         write!(out, "\"")?;
         self.genera.iter().try_for_each(|genera| write!(out, r#","genus":[{genera}]"#))?;
+        self.leads.iter().try_for_each(|leads| write!(out, r#","leads":[{leads}]"#))?;
         writeln!(out, "}}")
     }
 }

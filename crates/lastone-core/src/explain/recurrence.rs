@@ -1,0 +1,154 @@
+//! How a program with no formula is solved: the recurrence, what an entry means, and the cost.
+
+use itertools::Itertools;
+use lastone_base::phrase::{counted, listed};
+use lastone_lang::expr::build::{by, minus, replaced};
+use lastone_lang::expr::{Clause, Expr, Function, Op, Role};
+use lastone_lang::plan::{Axis, Known, Plan, new_number, top_of};
+use lastone_lang::program::{MoveRule, Operation, Program, Variable, Verdict};
+use serde::Serialize;
+
+/// The definition from which each position of a program is worked out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Recurrence {
+    /// What one entry of the table means.
+    pub entry: String,
+    /// The equation, a line at a time.
+    pub equation: Vec<String>,
+    /// The entry that answers the question.
+    pub answer: String,
+    /// How many entries there are, and the work for each.
+    pub cost: String,
+}
+
+impl Recurrence {
+    /// `None` for heaps that add, whose positions are no single states.
+    pub(super) fn of(program: &Program) -> Option<Self> {
+        if program.is_heap {
+            return None;
+        }
+        let name = if program.has_gain() { "lead" } else { "result" };
+        let entry = |arguments: Vec<String>, player: &str| {
+            let player = program.uses_player().then(|| player.to_owned());
+            format!("{name}({})", arguments.into_iter().chain(player).join(", "))
+        };
+        let own = entry(program.variables.iter().map(|variable| variable.name.text.to_string()).collect(), "player");
+        let start =
+            |variable: &Variable| variable.start.as_ref().map_or(variable.name.text.to_string(), Expr::to_string);
+        let mut equation = Vec::new();
+        for ending in &program.endings {
+            equation.push(format!("{own} = {} if {}", worth(ending.verdict), ending.condition));
+        }
+        for score in &program.scores {
+            equation.push(format!("{own} = {} if {}", score.for_the_mover(), score.condition));
+        }
+        let otherwise = if equation.is_empty() { "" } else { "otherwise " };
+        equation.push(format!("{otherwise}{own} = the largest of"));
+        for rule in &program.moves {
+            let (arguments, changes) = arguments_after(program, rule);
+            let (sign, next) = if rule.again { ('+', "player") } else { ('-', "3-player") };
+            let bare = if rule.again { "" } else { "-" };
+            let gain = rule.gain.as_ref().map_or(bare.to_owned(), |gain| format!("{} {sign} ", minus_operand(gain)));
+            let clauses: String = rule.clauses.iter().map(|clause| format!(" {clause}")).collect();
+            equation.push(format!("  {gain}{}{clauses}{changes}", entry(arguments, next)));
+        }
+        let stuck = if program.has_gain() { 0 } else { worth(Verdict::of_win(program.misere)) };
+        let signed =
+            if program.variables.iter().any(|variable| variable.is_signed) { ", unless it is signed" } else { "" };
+        equation.push(format!("or {stuck} if there is no move. No move may make a number negative{signed}."));
+        let meaning = match program.has_gain() {
+            true => "the points that the player to move gets from there on, less the opponent's, when both play best",
+            false => "1 if the player to move wins from there, -1 if they lose, and 0 for a tie or endless play",
+        };
+        Some(Self {
+            entry: format!("{own} is {meaning}."),
+            equation,
+            answer: entry(program.variables.iter().map(start).collect(), "1"),
+            cost: cost(program),
+        })
+    }
+}
+
+fn worth(verdict: Verdict) -> i8 {
+    match verdict {
+        Verdict::Win => 1,
+        Verdict::Lose => -1,
+        Verdict::Tie => 0,
+    }
+}
+
+/// `gain`, in brackets if it could not stand before a minus.
+fn minus_operand(gain: &Expr) -> String {
+    let text = minus(gain, &Expr::number(1)).to_string();
+    text.strip_suffix("-1").unwrap_or(&text).to_owned()
+}
+
+/// The state after a move, and a clause on the lists that it changes in place.
+fn arguments_after(program: &Program, rule: &MoveRule) -> (Vec<String>, String) {
+    let (mut arguments, mut notes) = (Vec::new(), Vec::new());
+    for (index, variable) in program.variables.iter().enumerate() {
+        let name = &variable.name.text;
+        let changes = rule.assignments.iter().filter(|change| change.variable == index).cloned().collect_vec();
+        arguments.push(match (new_number(program, rule, index), &changes[..]) {
+            (Some(number), _) => number.to_string(),
+            (None, []) => name.to_string(),
+            (None, [only]) if only.index.is_none() && only.operation == Operation::Set => only.value.to_string(),
+            (None, _) => {
+                let mut alone = rule.clone();
+                (alone.assignments, alone.gain, alone.clauses) = (changes, None, Vec::new());
+                notes.push(format!("{name}' is {name} after {}", program.text_of(&alone).trim_start_matches("move ")));
+                format!("{name}'")
+            }
+        });
+    }
+    let note = if notes.is_empty() { String::new() } else { format!(", where {}", listed(notes, "and")) };
+    (arguments, note)
+}
+
+fn cost(program: &Program) -> String {
+    let has_loops = program.moves.iter().flat_map(|rule| &rule.clauses).any(|clause| matches!(clause, Clause::For(..)));
+    let work = match has_loops {
+        true => "Each takes a step for every round of the loops above.".to_owned(),
+        false => format!("Each looks at no more than {}.", counted(program.moves.len() as u64, "move")),
+    };
+    let sums_a_stretch = |part: &Expr| {
+        matches!(part, Expr::Call(Function::Sum, of) if matches!(&of[0], Expr::Call(Function::Slice, slice)
+            if matches!(&slice[0], Expr::Name(list) if matches!(list.role, Role::Given(_)))))
+    };
+    let has_sums = program.moves.iter().flat_map(MoveRule::exprs).any(|expr| expr.any(&sums_a_stretch));
+    let sums = if has_sums { " With prefix sums, the sum of a stretch is one step." } else { "" };
+    let plan = Plan::of(program, Known::default());
+    let Some(grid) = plan.grid().filter(|_| program.is_plain()) else {
+        let may_repeat = !plan.never_repeats() && !program.has_gain();
+        let circles =
+            if may_repeat { " If play can go in circles, entries are settled backwards from its ends." } else { "" };
+        return format!(
+            "There is an entry for each state that play can reach, which may be very many. {work}{sums}{circles}"
+        );
+    };
+    let order = listed(grid.axes.iter().map(|axis| axis_in_words(program, axis)), "and inside that");
+    let mut sizes = Vec::from_iter(program.uses_player().then(|| "2".to_owned()));
+    let size = |axis: &Axis| match named(program, &axis.high) {
+        Expr::Number(high) => (high + 1u8).to_string(),
+        high => format!("({})", by(Op::Add, &high, 1)),
+    };
+    for (count, size) in grid.axes.iter().map(size).dedup_with_count() {
+        sizes.push(if count == 1 { size } else { format!("{size}^{count}") });
+    }
+    format!("The table has at most {} entries, filled with {order}. {work}{sums}", sizes.join(" * "))
+}
+
+/// A bound, in which a variable stands for its start.
+fn named(program: &Program, bound: &Expr) -> Expr {
+    let variable = |part: &Expr| {
+        let found = program.variables.iter().find(|variable| *part == Expr::Name(top_of(&variable.name)))?;
+        Some(found.start.clone().unwrap_or(Expr::Name(found.name.clone())))
+    };
+    replaced(bound, &variable).unwrap_or_else(|_| bound.clone())
+}
+
+fn axis_in_words(program: &Program, axis: &Axis) -> String {
+    let direction = if axis.rises { "falling" } else { "rising" };
+    format!("{} {direction}", program.variables[axis.variable].name.text)
+}
