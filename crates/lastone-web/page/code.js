@@ -6,6 +6,7 @@
 import { LANGUAGES, METHODS } from "./address.js";
 import { attempt, card, refusal, result, settled } from "./cards.js";
 import { button, checkbox, h, menu } from "./dom.js";
+import { rulesWithProblem } from "./shelf.js";
 import { state, update } from "./state.js";
 import { prose, sentence } from "./words.js";
 
@@ -23,7 +24,11 @@ export function codeCard(subject) {
     menu("method", "Method", METHODS, method, (method) => update({ method })),
     menu("lang", "Language", LANGUAGES, lang, (lang) => update({ lang })),
   );
-  const choices = { ...(method !== "auto" && { method }), ...(judge && { judge }), ...(conjecture && { conjecture }) };
+  const choices = {
+    ...(method !== "auto" && { method }),
+    ...(judge && { judge, rules: rulesWithProblem() }),
+    ...(conjecture && { conjecture }),
+  };
   const asked = attempt(subject, "code", { ...subject.general, lang, ...choices });
   // The card applies all the same where another choice in it may give code.
   const refused = (method !== "auto" || judge) && asked.cause?.kind === "unsupported" && refusal(asked.cause);

@@ -51,7 +51,7 @@ export function recurrence(found) {
     "How each position is worked out",
     prose(found.entry),
     equation,
-    prose(found.answer),
+    prose(`The answer is \`${found.answer}\`.`),
     prose(found.cost, "aside"),
   );
 }

@@ -60,6 +60,14 @@ export function namedGame({ read }) {
 }
 
 /**
+ * The rules in the form, or for the two puzzles their names, which bring their judges' problems with them.
+ * @returns {string}
+ */
+export function rulesWithProblem() {
+  return PUZZLES.find((name) => name === namedBy(state.rules)?.name) ?? state.rules;
+}
+
+/**
  * A program's first comment, or else the start of the rules.
  * @param {string} rules
  * @returns {string}

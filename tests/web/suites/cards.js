@@ -61,8 +61,8 @@ onPage("tells the answer in the game's own words", "", async (page) => {
   const rules =
     'given a[]\nstate i = 0\nmove i += k gain sum(a[i:i+k]) for k in 1..2 if i + k <= len(a) as "take {k} `coins`"\nshow a[i:]';
   await visit(page, link({ rules, "in.a": "1 2 2" }));
-  await sees(page, "#answer .move", "Take 2 `coins`, gaining 3, leaving [2].");
-  await sees(page, "#answer", "Starting from [1, 2, 2].");
+  await sees(page, "#answer .move", "Take 2 `coins`, gaining 3, leaving 2.");
+  await sees(page, "#answer", "Starting from 1 2 2.");
 });
 
 onPage("has a table for Stone Division", "#rules=stone-division", async (page) => {
