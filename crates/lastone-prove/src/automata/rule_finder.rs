@@ -38,6 +38,8 @@ pub(super) enum Rule {
     Cases(Vec<(Expr, Action)>, Action),
 }
 
+type Comparison = fn(&i64, &i64) -> bool;
+
 /// A test, and where among the samples it holds.
 struct Test {
     expr: Expr,
@@ -163,8 +165,7 @@ impl<'a> RuleFinder<'a> {
     /// Of each number with another, and with small constants.
     fn comparisons(&self) -> Vec<Test> {
         let mut tests = Vec::new();
-        let ways: [(Op, fn(&i64, &i64) -> bool); 3] =
-            [(Op::Greater, i64::gt), (Op::Equal, i64::eq), (Op::AtMost, i64::le)];
+        let ways: [(Op, Comparison); 3] = [(Op::Greater, i64::gt), (Op::Equal, i64::eq), (Op::AtMost, i64::le)];
         for ((op, holds), (track, name)) in ways.into_iter().cartesian_product(self.names.iter().enumerate()) {
             for (other, other_name) in self.names.iter().enumerate().filter(|(other, _)| *other != track) {
                 let expr = Expr::binary(op, name.clone(), other_name.clone());
