@@ -46,6 +46,7 @@ TURNS = [
 ]
 WINDOWS = ["2..7,20", "0.123", "1,2; second player 1,3", "1..5 where k >= most; first move 2"]
 COINS = ["1", "1..3", "2,5", "1..n/2", "1..2*most; first move 1..2", "1; second player 1,2"]
+ROLLING = ["coins-in-a-line-ii", "coins-in-a-line-iii", "stone-game-vii", "stone-game-viii"]
 FAMILIES = [
     "given m; take 1..m",
     "given a, b; take a..b",
@@ -69,6 +70,16 @@ PROVED_MOVES = [
     "move x -= k for k in 1..x; move y -= k for k in 1..y; misere",
     "move x -= k for k in 1..x; move y -= k for k in 1..y; move x -= k, y -= k for k in 1..x",
     "move x -= 2, y += 1; move y -= 2; win if x + y == 1",
+]
+RECURSIONS = [
+    "given m; state n, p{} = 1..m; tie if n == len(p); move p -= [x], n += x % 2 for x in p if x != max(p) || n > 2",
+    "given m; state n, p{} = 0..m; move p -= [x], n = x gain n * x - sum(p) * player for x in p",
+    "given m; state n; tie if n == m; move n -= k for k in [1, 3]; misere",
+    "given m; state n; lose if m == 0; tie if m == 1; win if n == m; move n = n / k if n > 0 for k in 2..3",
+]
+WINDOWED = [
+    "given m; state n; move n += k gain n * k - 5 for k in 1..3 if n + k <= m",
+    "state m, n; move m -= 2 gain n if m > n; move n -= 1 gain m - 4 if m > n",
 ]
 NUMBERS = [
     *("a", "b", "m", "1", "2", "3", "(# + #)", "(# - #)", "(# * #)", "(# / (abs(#) + 1))", "(# % -3)", "min(#, #)"),
@@ -182,12 +193,14 @@ def of_rules() -> Iterator[Case]:
         yield Case(rules + misere, f"{TO} --method table", small, refused=too_large)
         question = chance.choice(["--returns move", "--returns grundy", "--many", "--many --returns move"])
         positions = lists(range(LOOP_LIMIT + 1)) if "many" in question else small
-        yield Case(rules, f"{TO} --method {chance.choice(['table', 'search'])} {question}", positions)
+        yield Case(rules, f"{TO} --method {chance.choice(['table', 'search', 'memo'])} {question}", positions)
     for rules in TURNS + ["0.77; first move split", "1,2; first move split"]:
         yield Case(rules, f"{TO} --method table", small)
     for rules in TURNS:
-        yield Case(f"{rules}; misere", f"{TO} --method {chance.choice(['table', 'search'])} --returns move", small)
+        yield Case(f"{rules}; misere", f"{TO} --method {chance.choice(['table', 'search', 'memo'])} --returns move", small)
     yield from (Case(rules, f"{TO} --method rolling", small) for rules in both(WINDOWS))
+    for rules in both(["nim-game", "coins-in-a-line"]):
+        yield from (Case(rules, f"--method {method}", lone([*range(9), 900])) for method in ("memo", "table", "rolling"))
     for rules in COINS:
         for end in ("left", "right", "either"):
             returns = "winner" if end == "right" else "lead"
@@ -229,6 +242,8 @@ def of_programs(lastone: str) -> Iterator[Case]:
         positions = [position for sample in samples for position in sample["positions"]]
         yield Case(str(path), "", positions)
         yield Case(str(path), chance.choice(["--returns move", "--method search"]), positions)
+        if path.stem in ROLLING:
+            yield from (Case(str(path), f"--method {method}", positions) for method in ("rolling", "memo"))
     for shape in SHAPES * 4:
         rules = "given m, w[]; " + random_text(shape, chance)
         positions = [
@@ -244,6 +259,11 @@ def of_programs(lastone: str) -> Iterator[Case]:
         ]
         for moves in PROVED_MOVES:
             yield Case(f"{state}; {moves}", chance.choice(["", "", "--returns move"]), positions)
+    for rules in RECURSIONS:
+        bags: list[Position] = [{"m": m, "n": n} for m in range(-1, 6) for n in range(8)]
+        yield from (Case(rules, f"--method memo {returns}", bags) for returns in ("", "--returns move"))
+    for rules in WINDOWED:
+        yield Case(rules, "--method rolling", [{"m": m, "n": n} for m in range(9) for n in range(9)])
     stones: list[Position] = [{"a": chance.choices(range(1, 7), k=size % 25 + 1)} for size in range(200)]
     yield Case("stone-game-ix", "--method pattern", stones)
     awkward: Position = {"class": 3, "EOF": 2, "state_": 1, "wins": [1], "type": 0, "Type": 4, "fn": [0]}

@@ -65,6 +65,8 @@ impl fmt::Display for Returns {
 pub struct CodeOptions {
     pub(crate) language: Language,
     pub(crate) method: Method,
+    /// Whether the search is a recursion.
+    pub(crate) is_memo: bool,
     pub(crate) to: Option<Natural>,
     pub(crate) returns: Option<Returns>,
     pub(crate) is_many: bool,
@@ -81,6 +83,7 @@ impl CodeOptions {
         Self {
             language,
             method: Method::Auto,
+            is_memo: false,
             to: None,
             returns: None,
             is_many: false,
@@ -96,7 +99,27 @@ impl CodeOptions {
     #[must_use]
     pub fn with_method(mut self, method: Method) -> Self {
         self.method = method;
+        self.is_memo = false;
         self
+    }
+
+    /// Writes a function that calls itself and remembers its results, however deep that goes.
+    #[must_use]
+    pub fn with_memo(mut self) -> Self {
+        self.method = Method::Search;
+        self.is_memo = true;
+        self
+    }
+
+    /// Writes the method of this name, which is `memo` or that of a [`Method`].
+    pub fn with_method_named(self, name: &str) -> Result<Self> {
+        if name.eq_ignore_ascii_case("memo") {
+            return Ok(self.with_memo());
+        }
+        let method = name
+            .parse()
+            .map_err(|error: Error| error.with_help("use auto, memo, table, rolling, search or pattern"))?;
+        Ok(self.with_method(method))
     }
 
     /// Where no pattern is proved, allows a loop that is valid up to the heap `to`, and refuses larger ones.

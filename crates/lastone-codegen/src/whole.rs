@@ -6,7 +6,7 @@ use lastone_base::input::Layout;
 
 use crate::options::Returns;
 use crate::pseudocode::Draft;
-use crate::pseudocode::form::read::flaw;
+use crate::pseudocode::form::typing::flaw;
 use crate::pseudocode::languages::comment_lines;
 
 /// What the game says of the function's parameters, by their names.
@@ -71,6 +71,25 @@ pub(crate) fn write(
 
 /// Declares `positions`, and returns the layout in words.
 fn read_positions(code: &mut Draft, layout: Layout) -> &'static str {
+    code.aside(|code| {
+        code.lines(
+            "
+            fn read_numbers() -> [int]
+                let numbers: stack<int>
+                while has_input()
+                    push(numbers, read_number())
+                return list(numbers)
+            fn read_lines() -> stack<[int]>
+                let rows: stack<[int]>
+                while has_input()
+                    let row = ints(words_left())
+                    for i in 0..len(row) - 1
+                        row[i] = read_number()
+                    push(rows, row)
+                return rows",
+        );
+    });
+    code.lines("start_input()\nallow_long_numbers()");
     let by_lines = |code: &mut Draft, keeping: &str| {
         code.lines(format!("let lines = read_lines()\nlet positions: stack<[int]>\n{keeping}"))
     };

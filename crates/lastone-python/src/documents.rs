@@ -29,7 +29,7 @@ pub struct CodeKeywords<'py> {
 
 impl CodeKeywords<'_> {
     fn options(&self) -> Outcome<CodeOptions> {
-        let mut options = CodeOptions::new(self.lang.parse()?).with_method(self.method.parse()?);
+        let mut options = CodeOptions::new(self.lang.parse()?).with_method_named(&self.method)?;
         options =
             self.returns.as_deref().map(str::parse).transpose()?.into_iter().fold(options, CodeOptions::with_returns);
         options = self.end.as_deref().map(str::parse).transpose()?.into_iter().fold(options, CodeOptions::with_end);

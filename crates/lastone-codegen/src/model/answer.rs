@@ -1,25 +1,36 @@
-//! Writes the function that the user calls, which reads what positions are worth from a table, a memo or a formula.
+//! Writes the function that the user calls, which reads what positions are worth from a table, a search or a formula.
 
 use itertools::Itertools;
 use lastone_base::error::{Error, Result};
 use lastone_lang::plan::{Grid, Known};
-use lastone_lang::program::{MoveRule, Variable};
+use lastone_lang::program::{MoveRule, Variable, Verdict};
 
 use super::moves::{Arrival, Parts};
+use super::recursion::Recursion;
 use super::translate::{Translator, written};
+use super::weigh::worth_at;
 use super::{EntryKind, Model};
 use crate::options::Returns;
 use crate::pseudocode::Draft;
 
-/// What stands before the moves of a game with `gain` are weighed.
-pub(super) const NO_BEST_YET: &str = "let best = 0\nlet has_move = false";
-
 /// Where the worth of a position is found.
 pub(crate) enum Store {
     Table(Grid),
-    Memo(EntryKind),
+    Recursion(Recursion),
+    /// The map that a search on a stack of its own leaves.
+    Search(EntryKind),
     /// The draft has `heap_value`, or for a program that is no heap `first_wins`, of the givens and the position.
     Formula,
+}
+
+impl Store {
+    /// What it holds of a position, if that may be other than the usual.
+    pub(super) fn worth(&self) -> Option<EntryKind> {
+        match self {
+            Self::Recursion(Recursion { worth, .. }) | Self::Search(worth) => Some(*worth),
+            Self::Table(_) | Self::Formula => None,
+        }
+    }
 }
 
 impl Model {
@@ -46,11 +57,12 @@ impl Model {
         own.code.close(outer);
     }
 
-    fn worth_of(&self, own: &mut Translator, store: &Store, position: &[String]) -> String {
+    pub(super) fn worth_of(&self, own: &mut Translator, store: &Store, position: &[String]) -> String {
         match store {
             Store::Table(grid) => self.entry(own, grid, position),
-            Store::Memo(EntryKind::Outcome) => self.search_from(&self.key(position)),
-            Store::Memo(_) => format!("{}[{}]", self.table_name(), self.key(position)),
+            Store::Recursion(recursion) => self.call(recursion, position),
+            Store::Search(EntryKind::Outcome) => self.search_from(&self.key(position)),
+            Store::Search(_) => format!("{}[{}]", self.table_name(), self.key(position)),
             Store::Formula => {
                 let inputs =
                     self.program.variables.iter().zip(position).filter(|(variable, _)| variable.start.is_none());
@@ -61,79 +73,10 @@ impl Model {
         }
     }
 
-    /// Does the `action` with the worth of a position, or puts one that a search has not met among the `pending`.
-    fn add_heap(&self, own: &mut Translator, store: &Store, heap: &[String], action: &dyn Fn(&str) -> String) {
-        let Store::Memo(_) = store else {
-            let worth = self.worth_of(own, store, heap);
-            return own.code.lines(action(&worth));
-        };
-        let memo = self.table_name();
-        own.code.lines(format!("let after = {}", self.key(heap)));
-        let outer = own.code.open(format!("if has({memo}, after)"));
-        own.code.lines(action(&format!("{memo}[after]")));
-        own.code.close(outer);
-        own.code.lines("else\n  push(pending, after)");
-    }
-
-    /// The xor of the Grundy values of what a move leaves. Unless `may_wait`, they are all known.
-    fn value_left(&self, own: &mut Translator, store: &Store, arrival: &Arrival, may_wait: bool) -> String {
-        let parts = match &arrival.parts {
-            Some(Parts::Few(parts)) => parts.clone(),
-            Some(Parts::Listed { .. }) => Vec::new(),
-            None => vec![arrival.after[0].clone()],
-        };
-        let may_wait = may_wait && matches!(store, Store::Memo(_));
-        if !may_wait && !matches!(arrival.parts, Some(Parts::Listed { .. })) {
-            return format!(
-                "(0{})",
-                parts.iter().map(|part| format!(" ^ int({})", self.worth_of(own, store, &arrival.with(part)))).join("")
-            );
-        }
-        let list = if let Some(Parts::Listed { odd, .. }) = &arrival.parts {
-            odd.clone()
-        } else {
-            format!("[{}]", parts.join(", "))
-        };
-        own.code.lines("let together = 0");
-        let outer = own.code.open(format!("for part in {list}"));
-        if may_wait {
-            self.add_heap(own, store, &arrival.with("part"), &|worth| format!("together ^= {worth}"));
-        } else {
-            let worth = self.worth_of(own, store, &arrival.with("part"));
-            own.code.lines(format!("together ^= int({worth})"));
-        }
-        own.code.close(outer);
-        "together".to_owned()
-    }
-
-    /// Goes through the moves, and returns the lead or the Grundy value that they give the position.
-    pub(super) fn weigh_moves(&self, own: &mut Translator, store: &Store) -> String {
-        let is_lead = self.worth() == EntryKind::Lead;
-        own.code.lines(match is_lead {
-            true if self.keeps_best => "",
-            true => NO_BEST_YET,
-            false => "let reached: stack<int>",
-        });
-        for rule in &self.program.moves {
-            own.each_move(&self.program, rule, &mut |own, arrival| match (is_lead, &arrival.parts) {
-                (true, _) => self.add_heap(own, store, &arrival.after, &|lead| {
-                    let gain = &arrival.gain;
-                    format!(
-                        "let score = {gain} - {lead}\nif !has_move || score > best\n  best = score\n  has_move = true"
-                    )
-                }),
-                (false, None) => self.add_heap(own, store, &arrival.after, &|value| format!("push(reached, {value})")),
-                (false, Some(_)) => {
-                    let value = self.value_left(own, store, arrival, true);
-                    own.code.lines(format!("push(reached, {value})"));
-                }
-            });
-        }
-        if is_lead { "has_move ? best : 0" } else { "mex(list(reached))" }.to_owned()
-    }
-
     pub(super) fn answer(&self, own: &mut Translator, store: &Store, returns: Returns) -> Result<()> {
-        let worth = if let Store::Memo(worth) = store { *worth } else { self.worth() };
+        let stored = store.worth().unwrap_or(self.worth());
+        let ties_at_once = self.first_endings.iter().any(|ending| ending.verdict == Verdict::Tie);
+        let worth = if ties_at_once { EntryKind::Outcome } else { stored };
         let number = if self.takes_heaps { "heap" } else { "int" };
         let (name, result) = match (returns, worth) {
             (Returns::Move, _) => ("winning_move", if self.gives_a_take() { number } else { "[int]" }),
@@ -154,15 +97,23 @@ impl Model {
         let parameters = self.parameters(store);
         let outer = own.code.open(format!("fn {name}({parameters}) -> {result}"));
         self.try_formula(own, name);
+        for ending in &self.first_endings {
+            let condition = Translator::new(own.code).condition(&ending.condition);
+            let result = if returns == Returns::Move { "[]" } else { worth_at(ending, worth) };
+            own.code.lines(format!("if {condition}\n  return {result}"));
+        }
         self.work_out(own, store);
         match (worth, returns) {
             (EntryKind::Grundy, _) => self.answer_of_heaps(own, store, returns),
             (_, Returns::Move) => self.find_move(own, store, worth),
             _ if self.opening.is_some() => self.try_opening(own, store),
-
             _ => {
-                let worth = self.worth_of(own, store, &self.current());
-                own.code.lines(format!("return {worth}"));
+                let start = self.worth_of(own, store, &self.current());
+                own.code.lines(if worth == stored {
+                    format!("return {start}")
+                } else {
+                    format!("return {start} ? 1 : -1")
+                });
             }
         }
         own.code.close(outer);
@@ -189,12 +140,12 @@ impl Model {
         }
         let (after, key) = (self.worth_of(own, store, &arrival.after), self.key(&arrival.after));
         match store {
-            Store::Memo(EntryKind::Outcome) => format!("{after} < 0"),
+            _ if store.worth() == Some(EntryKind::Outcome) => format!("{after} < 0"),
             // The search stopped at the first move that wins, which need not be the smallest.
-            Store::Memo(EntryKind::Wins) if self.gives_a_take() && self.first_moves().len() > 1 => {
+            Store::Search(EntryKind::Wins) if self.gives_a_take() && self.first_moves().len() > 1 => {
                 format!("!{}[{key}]", self.search_from(&key))
             }
-            Store::Memo(EntryKind::Wins) => format!("has(wins, {key}) && !{after}"),
+            Store::Search(EntryKind::Wins) => format!("has(wins, {key}) && !{after}"),
             _ if self.program.has_gain() => {
                 format!("{} - {after} == {}", arrival.gain, self.worth_of(own, store, &self.current()))
             }
@@ -256,7 +207,7 @@ impl Model {
         let shown = shown.filter(|(variable, _)| self.is_shown(variable));
         let parts = arrival.parts.iter().flat_map(|parts| match parts {
             Parts::Few(parts) => parts.iter().map(|part| (false, part.clone())).collect(),
-            Parts::Listed { all, .. } => vec![(true, all.clone())],
+            Parts::Equal { all, .. } | Parts::Listed(all) => vec![(true, all.clone())],
         });
         let values = shown.map(|(variable, value)| (variable.name.is_list(), value.clone()));
         let pieces =

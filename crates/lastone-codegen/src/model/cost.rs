@@ -1,11 +1,14 @@
 //! States what a table or a search takes, and how far it is practical.
 
+use itertools::Itertools;
 use lastone_base::advice::Setting;
 use lastone_base::error::{Error, Result, excerpt};
 use lastone_base::method::Method;
 use lastone_lang::expr::{Expr, Op};
 use lastone_lang::plan::{Axis, Gauge, Grid, entries_on, moves_of_a_position};
+use lastone_lang::program::Program;
 
+use super::recursion::Recursion;
 use super::{EntryKind, Model};
 use crate::pseudocode::Draft;
 
@@ -18,8 +21,10 @@ const STEPS_A_POSITION: f64 = 500.0;
 pub(crate) const SMALLEST_TAKE: &str = "The smallest take that wins, or 0 if none does.";
 
 pub(super) fn no_window() -> Error {
-    Error::unsupported("a rolling window needs one-line rules that split no heap and take fewer than 10^9 stones")
-        .with_remedy("use {}", [Setting::Method(Method::Table)])
+    Error::unsupported(
+        "a rolling window needs one heap or position, whose moves each go a bounded way and split nothing",
+    )
+    .with_remedy("use {}", [Setting::Method(Method::Table)])
 }
 
 /// The order of growth of `cost`, such as `n^1.5`.
@@ -90,18 +95,32 @@ impl Model {
         }
     }
 
-    fn rule_in_words(&self, worth: EntryKind) -> &'static str {
-        match worth {
-            EntryKind::Grundy => "A heap's Grundy value is the least value that no move reaches, and heaps add by xor.",
-            EntryKind::Lead => "The lead is the most that a move gains, less the lead that it leaves to the opponent.",
-            EntryKind::Outcome => {
-                "A position wins if some move leaves a loss, loses if all leave wins, and is otherwise a tie."
+    /// Says what `entry` means, and how it follows from the moves.
+    fn explain_entry(&self, code: &mut Draft, entry: &str, worth: EntryKind) {
+        let (meaning, rule) = match worth {
+            EntryKind::Grundy => {
+                ("is the Grundy value of a heap", "It is the least value that no move reaches, and heaps add by xor.")
             }
-            EntryKind::Wins if self.program.misere => {
-                "A position wins if it has no move, or if some move leaves one that loses."
+            EntryKind::Lead => (
+                "is how far ahead the player to move ends up",
+                "It is the most that a move gains, less the lead that it leaves to the opponent.",
+            ),
+            EntryKind::Outcome => (
+                "is 1 if the player to move wins, -1 for a loss and 0 for a tie",
+                "A position wins if some move leaves a loss, and loses if all leave wins.",
+            ),
+            EntryKind::Wins if self.program.misere => (
+                "says whether the player to move wins",
+                "That is so if there is no move, or if some move leaves a position that loses.",
+            ),
+            EntryKind::Wins => {
+                ("says whether the player to move wins", "That is so if some move leaves a position that loses.")
             }
-            EntryKind::Wins => "A position wins if some move leaves one that loses.",
-        }
+        };
+        code.explain(format!("{entry} {meaning}."));
+        code.explain(rule);
+        code.has_own_meaning = true;
+        self.add_cautions(code);
     }
 
     fn add_cautions(&self, code: &mut Draft) {
@@ -116,10 +135,13 @@ impl Model {
     /// Explains a table, and returns the largest number that it should accept.
     pub(super) fn describe_table(&self, code: &mut Draft, grid: &Grid) -> Result<Option<u64>> {
         let cells = |axes: &[Axis], size| entries_on(&self.program, axes, size);
-        let entries = |size| {
-            grid.window.map_or_else(|| cells(&grid.axes, size), |window| window as f64 * cells(&grid.axes[1..], size))
+        let has_sums = self.summed().next().is_some();
+        let entries = |size: f64| match grid.window {
+            Some(window) => (window as f64 * cells(&grid.axes[1..], size)).max(if has_sums { size } else { 0.0 }),
+            None => cells(&grid.axes, size),
         };
-        let steps = |size| cells(&grid.axes, size) * self.moves_of_a_position(size);
+        let filler: &Program = grid.running_best.as_ref().unwrap_or(&self.program);
+        let steps = |size| cells(&grid.axes, size) * moves_of_a_position(filler, size);
         let reach = largest(|size| entries(size) <= code.spelling().most_entries);
         if reach == 0 && grid.window.is_some() {
             return Err(Error::limit("the window for these amounts is longer than an array can be"));
@@ -131,13 +153,20 @@ impl Model {
             }
             self.require_room(code, limit)?;
         }
-        let how = match grid.window {
-            Some(_) => "The loop works up from 0, and keeps only the heaps that a move can still reach.",
-            None => "A table is filled from the end of the game back to its start.",
+        let name = |axis: &Axis| &*self.program.variables[axis.variable].name.text;
+        let entry = match (&grid.axes[..], grid.window) {
+            _ if self.program.uses_player() || grid.axes.len() > 2 => format!("An entry of `{}`", self.table_name()),
+            ([first, rest @ ..], window) => {
+                let wrap = window.map(|window| format!(" % {window}")).unwrap_or_default();
+                let rest = rest.iter().map(|axis| format!("[{}]", name(axis))).join("");
+                format!("{}[{}{wrap}]{rest}", self.table_name(), name(first))
+            }
+            ([], _) => String::new(),
         };
-        let refuses = limit.map(|limit| format!(" It refuses a heap above {limit}.")).unwrap_or_default();
-        code.explain(format!("{} {how}{refuses}", self.rule_in_words(self.worth())));
-        self.add_cautions(code);
+        self.explain_entry(code, &entry, self.worth());
+        for (given, floor) in &self.floors {
+            code.explain(format!("It takes {} from {floor} up.", given.text));
+        }
         let (spelling, (letter, meaning)) = (code.spelling(), self.size_name());
         let bytes = if self.worth() == EntryKind::Wins { spelling.bool_bytes } else { 8.0 };
         let practical =
@@ -152,16 +181,37 @@ impl Model {
         Ok(limit)
     }
 
+    /// `may_overflow` says that the game may be longer than the call stack is deep.
+    pub(super) fn describe_recursion(&self, code: &mut Draft, recursion: &Recursion, may_overflow: bool) {
+        let position = self.state().iter().map(|name| &name.text).join(", ");
+        self.explain_entry(code, &format!("{}({position})", recursion.name), recursion.worth);
+        if let Some(mask) = &self.mask {
+            let bag = &self.program.variables[mask.variable].name.text;
+            code.explain(format!("Bit x of {bag} says whether x is still there."));
+        }
+        self.state_cost_of_a_search(code);
+        if self.is_of_one_heap && self.state().len() == 1 {
+            code.costs(&order(|size| size * self.moves_of_a_position(size), "n"), "n");
+        }
+        if may_overflow {
+            code.cost += " The call stack holds a game of a few thousand moves.";
+        }
+    }
+
     pub(super) fn describe_search(&self, code: &mut Draft, worth: EntryKind) {
-        let how = "A search visits only the positions that play reaches, on a stack of its own, and remembers each.";
-        code.explain(format!("{} {how}", self.rule_in_words(worth)));
-        self.add_cautions(code);
+        let memo = if worth == EntryKind::Outcome { "outcomes" } else { self.table_name() };
+        self.explain_entry(code, &format!("An entry of `{memo}`"), worth);
+        code.explain("The search has a stack of its own, so that no game is too long for it.");
+        self.state_cost_of_a_search(code);
+    }
+
+    fn state_cost_of_a_search(&self, code: &mut Draft) {
         let positions = rounded((code.spelling().steps_in_seconds / STEPS_A_POSITION).max(1e6) as u64);
-        code.cost = format!(
-            "Time and memory grow with the moves of the positions visited: about {positions} moves take seconds."
-        );
-        let lists = self.program.variables.iter().filter(|variable| variable.name.is_list());
-        code.warning = match (lists.map(|variable| &variable.name.text).next(), self.limit) {
+        code.cost =
+            format!("Each position that play reaches is worked out once: about {positions} moves take seconds.");
+        let listed = self.program.variables.iter().position(|variable| variable.name.is_list());
+        let list = self.mask.as_ref().map(|mask| mask.variable).or(listed);
+        code.warning = match (list.map(|variable| &self.program.variables[variable].name.text), self.limit) {
             (Some(list), _) => Some(format!(
                 "The number of positions can grow exponentially with the size of `{list}`, so the code may not finish in seconds once that holds more than about 20 items or stones."
             )),

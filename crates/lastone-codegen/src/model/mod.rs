@@ -1,27 +1,33 @@
-//! Writes a table or a search for any game, once it is put as a program, by its [`Plan`].
+//! Writes a table, a recursion or a search for any game, once it is put as a program, by its [`Plan`].
 //!
 //! | File | Job |
 //! |---|---|
 //! | `lower` | the models of one-line rules |
-//! | `translate`, `moves` | its expressions and its moves as pseudocode |
-//! | `table`, `search` | the two ways to work out what positions are worth |
+//! | `translate`, `lists`, `moves` | its expressions and its moves as pseudocode |
+//! | `weigh` | what a position is worth, by what its moves lead to |
+//! | `table`, `recursion`, `search` | the three ways to go through the positions |
+//! | `mask` | a bag as the bits of a number |
 //! | `start` | the parameters of the function, and the start that they give |
 //! | `answer` | the function that reads the answer from either, or from a formula |
 //! | `formula` | a formula of the inputs |
 //! | `fallback` | a search for the inputs that a formula does not cover |
-//! | `cost` | what a table takes |
+//! | `cost`, `sizes` | what the code takes, and how large its numbers grow |
 
 mod answer;
 mod cost;
 mod fallback;
 mod formula;
+mod lists;
 mod lower;
+mod mask;
 mod moves;
+mod recursion;
 mod search;
+mod sizes;
 mod start;
 mod table;
-
 mod translate;
+mod weigh;
 
 use answer::Store;
 pub(crate) use cost::{FARTHEST, SMALLEST_TAKE, room_for};
@@ -29,14 +35,17 @@ use itertools::Itertools;
 use lastone_base::advice::Setting;
 use lastone_base::error::{Error, Result};
 use lastone_base::method::Method;
-use lastone_lang::expr::{Expr, Function, Name, Role, Sort};
-use lastone_lang::plan::{Axis, Grid, Known, Plan, Spread};
-use lastone_lang::program::{MoveRule, Program, Verdict};
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort};
+use lastone_lang::plan::{Axis, Grid, Known, Mask, Plan, Ranges, Spread, top_of};
+use lastone_lang::program::{Ending, MoveRule, Program, Verdict};
 use translate::Prepared;
 pub(crate) use translate::{Translator, written};
 
 use crate::options::Returns;
 use crate::pseudocode::Draft;
+
+/// A slice of at most this many numbers is added up where it stands.
+const SHORT_SLICE: u64 = 4;
 
 /// A game as a program, and how the function takes its positions.
 #[derive(Clone, Default)]
@@ -66,13 +75,25 @@ pub(crate) struct Model {
     pub limit: Option<u64>,
     /// Whether the table is made once and handed to the function, for a program that answers many positions.
     pub shares_table: bool,
+    /// Whether a recursion was asked for, however deep it goes.
+    pub must_recurse: bool,
+    /// What the inputs are known to lie within, if the code need answer no others.
+    pub limits: Option<Ranges>,
+    /// What holds of the givens.
+    known: Known,
+    /// The least that a table needs some givens to be.
+    floors: Vec<(Name, u64)>,
+    /// The bag that the program now has as the bits of a number.
+    mask: Option<Mask>,
+    /// The endings that are tested only at the start. The program no longer has them.
+    first_endings: Vec<Ending>,
     /// The inputs that a formula in the same file answers instead.
     formula_scope: Option<Expr>,
 }
 
 /// What a table or a memo holds of a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum EntryKind {
+pub(crate) enum EntryKind {
     Wins,
     /// 1 for a win, -1 for a loss and 0 for a tie.
     Outcome,
@@ -106,7 +127,12 @@ impl Model {
                 .with_remedy("use {}", [Setting::Method(Method::Search)]));
         }
         self.limit.into_iter().try_for_each(|limit| self.require_room(code, limit))?;
-        let plan = Plan::of(&self.program, Known::default());
+        if (method == Method::Auto || self.must_recurse) && self.write_recursion(code, returns)? {
+            return Ok(());
+        }
+        let plan = Plan::of(&self.program, self.known.clone());
+        let play = plan.ranges_in_play(&self.ranges_at_start());
+        self.note_peak(code, &play, plan.longest_game(&self.ranges_at_start(), &play));
         let has_ties = self.program.endings.iter().any(|ending| ending.verdict == Verdict::Tie);
         let may_repeat = !self.always_ends && !plan.never_repeats();
         let worth = match self.worth() {
@@ -115,7 +141,7 @@ impl Model {
         };
         self.describe_search(code, worth);
         self.write_search(&mut self.translator(code, plan.known), worth, may_repeat);
-        self.answer(&mut self.translator(code, Known::default()), &Store::Memo(worth), returns)
+        self.answer(&mut self.translator(code, self.known.clone()), &Store::Search(worth), returns)
     }
 
     /// Writes a table, if one is proved to hold every position and its entries to be safe to work out.
@@ -167,27 +193,42 @@ impl Model {
         floors: &[(&Name, u64)],
     ) -> Result<Option<Draft>> {
         let program = &self.program;
-        let mut known = Known::default();
+        let mut known = self.known.clone();
         floors.iter().for_each(|(given, floor)| known.assume_floor(given, *floor));
         // What an opening leaves need not keep to the bounds of the start.
         let plan = if self.opening.is_some() { Plan::from_anywhere(program, known) } else { Plan::of(program, known) };
         let shown = self.axes.clone().map(|axes| plan.grid_over(axes));
         let Some(grid) = shown.or_else(|| plan.grid()) else { return Ok(None) };
-        let window = if method == Method::Rolling { Some(self.reach.ok_or_else(cost::no_window)? + 1) } else { None };
-        let table = Grid { window, ..grid };
+        let grid = if method == Method::Rolling {
+            self.windowed(grid).ok_or_else(cost::no_window)?
+        } else {
+            Grid { window: None, ..grid }
+        };
         let mut draft = code.clone();
-        let mut model = Self { shares_table: self.shares_table && self.can_share(&table), ..self.clone() };
-        let mut filler = model.with_running_best(&table);
-        model.limit = filler.describe_table(&mut draft, &table)?;
-        filler.limit = model.limit;
-        let mut translator = model.translator(&mut draft, table.known.clone());
-        filler.fill(&mut translator, &table, floors);
-        // A table also works out positions that play never reaches.
-        if translator.may_fail && self.axes.is_none() {
-            return Ok(None);
+        let floors = floors.iter().map(|&(given, floor)| (given.clone(), floor)).collect();
+        let mut model = Self { shares_table: self.shares_table && self.can_share(&grid), floors, ..self.clone() };
+        model.limit = model.describe_table(&mut draft, &grid)?;
+        let own = &mut model.translator(&mut draft, self.known.clone());
+        if model.shares_table {
+            model.write_filler(own, &grid);
         }
-        model.answer(&mut model.translator(&mut draft, Known::default()), &Store::Table(table), returns)?;
-        Ok(Some(draft))
+        model.answer(own, &Store::Table(grid), returns)?;
+        // A table also works out positions that play never reaches.
+        Ok((!own.table_may_fail || self.axes.is_some()).then_some(draft))
+    }
+
+    /// `grid` with only the values of its outermost axis that are still needed, if they are few.
+    fn windowed(&self, mut grid: Grid) -> Option<Grid> {
+        let keeps_best = grid.running_best.is_some() && self.opening.is_none();
+        let window = if keeps_best { Some(2) } else { self.reach.map(|reach| reach + 1).or(grid.window) };
+        // The window ends on the start, and so holds no other heap.
+        let outermost = &mut grid.axes[0];
+        let variable = &self.program.variables[outermost.variable];
+        let is_given = |name: &Name| matches!(name.role, Role::Given(_));
+        let start = variable.start.clone().filter(|start| start.depends_only_on(&is_given));
+        let last = if outermost.rises { &mut outermost.low } else { &mut outermost.high };
+        *last = start.unwrap_or_else(|| Expr::Name(top_of(&variable.name)));
+        (!self.is_many && window.is_some()).then_some(Grid { window, ..grid })
     }
 
     /// Whether one table serves all positions up to its size.
@@ -216,23 +257,39 @@ impl Model {
         self.all_rules().flat_map(MoveRule::exprs).chain(conditions).any(|expr| expr.any(test))
     }
 
-    /// The given lists whose slices are summed.
+    /// The given lists of which long slices are summed.
     fn summed(&self) -> impl Iterator<Item = &Name> {
-        self.program.givens.iter().filter(|given| {
-            let is_slice =
-                |list: &Expr| matches!(list, Expr::Call(Function::Slice, of) if of[0] == Expr::Name((*given).clone()));
+        let is_short = |slice: &[Expr]| {
+            let [_, start, Expr::Binary(Op::Add, base, width)] = slice else { return false };
+            let is_small = |width: &Expr| width.constant().is_some_and(|width| *width <= SHORT_SLICE.into());
+            let mut loops = self.all_rules().flat_map(|rule| &rule.clauses).filter_map(|clause| match clause {
+                Clause::For(name, domain) if Expr::Name(name.clone()) == **width => Some(domain),
+                _ => None,
+            });
+            let is_few = |domain: &Domain| matches!(domain, Domain::Range(_, last) if is_small(last));
+            **base == *start && (is_small(width) || loops.next().is_some_and(is_few) && loops.all(is_few))
+        };
+        self.program.givens.iter().filter(move |given| {
+            let is_slice = |list: &Expr| {
+                matches!(list, Expr::Call(Function::Slice, of) if of[0] == Expr::Name((*given).clone()) && !is_short(of))
+            };
             self.mentions(&|part| matches!(part, Expr::Call(Function::Sum, list) if is_slice(&list[0])))
         })
     }
 
     fn translator<'a>(&self, code: &'a mut Draft, known: Known) -> Translator<'a> {
-        let sums = |given: &Name| (Prepared::Sums(Expr::Name(given.clone())), format!("sums_of_{}", given.text));
+        let sums = |given: &Name| (Prepared::Sums(Expr::Name(given.clone())), self.sums_of(given));
         Translator { known, prepared: self.summed().map(sums).collect(), ..Translator::new(code) }
+    }
+
+    /// The name of the prefix sums of a given list.
+    fn sums_of(&self, given: &Name) -> String {
+        if self.summed().count() > 1 { format!("sums_of_{}", given.text) } else { "sums".to_owned() }
     }
 
     fn prepare_sums(&self, code: &mut Draft) {
         self.summed()
-            .for_each(|given| code.lines(format!("let sums_of_{} = prefix_sums({})", given.text, written(given))));
+            .for_each(|given| code.lines(format!("let {} = prefix_sums({})", self.sums_of(given), written(given))));
     }
 
     /// The variables, and then the player if the program asks for it.

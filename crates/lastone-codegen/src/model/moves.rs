@@ -22,11 +22,13 @@ pub(super) struct Arrival {
 
 pub(super) enum Parts {
     Few(Vec<String>),
-    /// The list, and a shorter one whose Grundy values have the same xor.
-    Listed {
+    /// Parts of one size, whose Grundy values cancel in pairs.
+    Equal {
         all: String,
-        odd: String,
+        part: String,
+        is_odd: String,
     },
+    Listed(String),
 }
 
 impl Arrival {
@@ -61,10 +63,7 @@ impl Translator<'_> {
     /// Goes on only if `value` is not negative.
     fn require_natural(&mut self, value: &Expr) {
         if !self.known.at_least(value, 0) {
-            self.enter(&Clause::If(match value {
-                Expr::Binary(Op::Sub, old, amount) => Expr::Binary(Op::AtMost, amount.clone(), old.clone()),
-                _ => Expr::binary(Op::AtLeast, value.clone(), Expr::number(0)),
-            }));
+            self.enter(&Clause::If(is_natural(value)));
         }
     }
 
@@ -77,13 +76,48 @@ impl Translator<'_> {
         if self.known.floor(parts).is_none() {
             self.code.open(format!("if !any_negative({all})"));
         }
-        let odd = match parts {
-            Expr::Call(Function::Repeat, of) => {
-                format!("repeated({}, max({}, 0) % 2)", self.value(&of[0]), self.value(&of[1]))
+        match parts {
+            Expr::Call(Function::Repeat, of)
+                if let Expr::List(one) = &of[0]
+                    && let [part] = &one[..] =>
+            {
+                let count = self.value(&of[1]);
+                let is_positive =
+                    if self.known.at_least(&of[1], 0) { "true".to_owned() } else { format!("{count} > 0") };
+                Parts::Equal { all, part: self.value(part), is_odd: format!("({is_positive} && {count} % 2 == 1)") }
             }
-            _ => all.clone(),
-        };
-        Parts::Listed { all, odd }
+            _ => Parts::Listed(all),
+        }
+    }
+
+    /// The condition on which `rule` has a move, if that takes no loop.
+    pub(super) fn test_for_a_move(&self, program: &Program, rule: &MoveRule) -> Option<Expr> {
+        let rule = clipped(program, rule, &self.known);
+        let (mut known, mut tests) = (self.known.clone(), Vec::new());
+        let mut is_in_a_loop = false;
+        for clause in &rule.clauses {
+            match clause {
+                Clause::If(test) if known.holds(test) => {}
+                Clause::If(test) if !is_in_a_loop => tests.push(test.clone()),
+                Clause::For(_, Domain::Range(first, last)) if !is_in_a_loop => {
+                    let ends = if let Expr::Binary(Op::Min, a, b) = last { vec![&**a, &**b] } else { vec![last] };
+                    let open = ends.into_iter().filter(|end| !known.at_most(first, end));
+                    tests.extend(open.map(|end| Expr::binary(Op::AtLeast, end.clone(), first.clone())));
+                    is_in_a_loop = true;
+                }
+                _ => return None,
+            }
+            known.enter(clause);
+        }
+        for variable in 0..program.variables.len() {
+            let new = new_number(program, &rule, variable)?;
+            match known.at_least(&new, 0) {
+                true => {}
+                false if is_in_a_loop => return None,
+                false => tests.push(is_natural(&new)),
+            }
+        }
+        Some(tests.into_iter().reduce(|a, b| Expr::binary(Op::And, a, b)).unwrap_or(Expr::number(1)))
     }
 
     /// The new value of `variable`, within the blocks that test whether it is allowed.
@@ -134,7 +168,10 @@ impl Translator<'_> {
                     self.code.lines(format!("{new}[{place}] {sign} {value}"));
                 }
                 (None, Operation::Subtract) if count == 0 && is_drawn_from(&change.value, &old, &rule.clauses) => {
-                    self.code.lines(format!("{target} = without({before}, {value})"));
+                    self.code.lines(match name.sort {
+                        Sort::Bag => format!("{target} = without_one({before}, {})", &value[1..value.len() - 1]),
+                        _ => format!("{target} = without({before}, {value})"),
+                    });
                 }
                 (None, Operation::Subtract) => {
                     self.code.lines(format!(
@@ -161,8 +198,18 @@ impl Translator<'_> {
     }
 }
 
+/// The test that `value` is not negative.
+fn is_natural(value: &Expr) -> Expr {
+    match value {
+        Expr::Binary(Op::Sub, old, amount) => Expr::Binary(Op::AtMost, amount.clone(), old.clone()),
+        _ => Expr::binary(Op::AtLeast, value.clone(), Expr::number(0)),
+    }
+}
+
 /// Whether `items` is one number that a clause took from `list`.
 fn is_drawn_from(items: &Expr, list: &Expr, clauses: &[Clause]) -> bool {
     let Expr::List(items) = items else { return false };
-    matches!(&items[..], [Expr::Name(item)] if clauses.contains(&Clause::For(item.clone(), Domain::Items(list.clone()))))
+    let [Expr::Name(item)] = &items[..] else { return false };
+    let lists = [list.clone(), Expr::Call(Function::Distinct, vec![list.clone()])];
+    lists.into_iter().any(|list| clauses.contains(&Clause::For(item.clone(), Domain::Items(list))))
 }

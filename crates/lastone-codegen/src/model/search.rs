@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 use lastone_lang::expr::{Expr, Name};
-use lastone_lang::program::Verdict;
 
 use super::answer::Store;
 use super::translate::{Translator, declared, written};
+use super::weigh::worth_at;
 use super::{EntryKind, Model};
 use crate::pseudocode::Draft;
 
@@ -38,7 +38,7 @@ impl Model {
     fn unpack(&self, code: &mut Draft) {
         let state = self.state();
         if let [only] = &state[..] {
-            return code.lines(format!("let {} = state", written(only)));
+            return code.lines(format!("alias {} = state", written(only)));
         }
         let (lists, numbers): (Vec<&Name>, Vec<&Name>) = state.iter().partition(|name| name.is_list());
         for (place, number) in numbers.iter().enumerate() {
@@ -57,11 +57,10 @@ impl Model {
     }
 
     /// The givens that moves and endings read, and the sums of lists, as arguments and as parameters.
-    fn context(&self) -> (String, String) {
+    pub(super) fn context(&self) -> (String, String) {
         let is_used = |given: &&Name| self.mentions(&|part| matches!(part, Expr::Name(name) if name == *given));
         let used = self.program.givens.iter().filter(is_used).map(|given| (written(given), declared(given)));
-        let sums =
-            self.summed().map(|given| format!("sums_of_{}", given.text)).map(|name| (name.clone(), name + ": [int]"));
+        let sums = self.summed().map(|given| self.sums_of(given)).map(|name| (name.clone(), name + ": [int]"));
         used.chain(sums).map(|(argument, parameter)| (argument + ", ", parameter + ", ")).unzip()
     }
 
@@ -137,7 +136,7 @@ impl Model {
                 continue"
         ));
         self.unpack(own.code);
-        let value = self.weigh_moves(own, &Store::Memo(worth));
+        let value = self.weigh_moves(own, &Store::Search(worth), false);
         own.code.lines(format!(
             "
             # If a move led somewhere new, this position comes up again after that one.
@@ -163,11 +162,7 @@ impl Model {
         own.code.open("while len(pending) > 0");
         own.code.lines("let waiting = len(pending)\nlet state = pending[waiting - 1]");
         self.unpack(own.code);
-        for ending in &self.program.endings {
-            let (condition, wins) = (own.condition(&ending.condition), ending.verdict == Verdict::Win);
-            own.code.lines(format!("if {condition}\n  wins[state] = {wins}\n  pop(pending)\n  continue"));
-            own.known.assume(&ending.condition, false);
-        }
+        self.each_ending(own, EntryKind::Wins, &|wins| format!("wins[state] = {wins}\npop(pending)\ncontinue"));
         let is_stuck = if self.program.misere { "len(options) == 0" } else { "false" };
         own.code.lines(format!(
             "
@@ -216,10 +211,7 @@ impl Model {
             own.code.lines("numbers[state] = len(outcomes)\npush(hopes, 0)\npush(waiting, [])");
             self.unpack(own.code);
             for ending in &self.program.endings {
-                let outcome = [(Verdict::Win, 1), (Verdict::Lose, -1)]
-                    .iter()
-                    .find(|(own, _)| *own == ending.verdict)
-                    .map_or(0, |pair| pair.1);
+                let outcome = worth_at(ending, EntryKind::Outcome);
                 let condition = own.condition(&ending.condition);
                 own.code.lines(format!("if {condition}\n  push(outcomes, {outcome})"));
                 own.code.open("else");

@@ -5,6 +5,7 @@ use lastone_lang::expr::{Expr, Function, Name, Sort};
 use lastone_lang::plan::top_of;
 
 use super::answer::Store;
+use super::recursion::Memory;
 use super::translate::{Translator, declared, written};
 use super::{EntryKind, Model};
 
@@ -60,13 +61,13 @@ impl Model {
             let (value, is_sorted) =
                 (own.value(start), matches!(start, Expr::Call(Function::Range | Function::Indices, _)));
             own.code.lines(format!(
-                "let {} = {}",
+                "keep {} = {}",
                 written(name),
                 if name.sort == Sort::Bag && !is_sorted { format!("sorted({value})") } else { value }
             ));
             refuse_negative_start(own, name, start);
         }
-        own.code.lines("let $player = 1");
+        own.code.lines("alias $player = 1");
     }
 
     /// Makes the worth of the start ready to be read, and leaves the variables of a lone position in sight.
@@ -84,7 +85,17 @@ impl Model {
         match store {
             Store::Formula if self.is_many => {}
             Store::Formula => self.enter_start(own, self.limit),
-            Store::Memo(worth) => {
+            Store::Recursion(recursion) => {
+                match recursion.memory {
+                    Memory::Passed => own.code.lines(format!("let memo: {}", self.memo_type(recursion))),
+                    Memory::Nested => self.define(own, recursion),
+                    Memory::Cached => {}
+                }
+                if !self.is_many {
+                    self.enter_start(own, self.limit);
+                }
+            }
+            Store::Search(worth) => {
                 own.code.lines(format!("let starts: stack<{}>", self.key_type()));
                 self.enter_start(own, self.limit);
                 let start = self.key(&self.current());
@@ -95,29 +106,24 @@ impl Model {
                     own.code.lines(format!("let {} = {memo}", self.table_name()));
                 }
             }
+            Store::Table(_) if self.shares_table && self.is_many => {}
+            Store::Table(_) if self.shares_table => self.enter_start(own, None),
             Store::Table(grid) => {
                 let tops =
                     self.sizing(grid).into_iter().map(|name| (written(name), written(&top_of(name)))).collect_vec();
-                let is_needed = !self.shares_table;
-                if self.is_many && is_needed {
+                if self.is_many {
                     tops.iter().for_each(|(_, top)| own.code.lines(format!("let {top} = 0")));
                 }
-                if !self.is_many || is_needed {
-                    self.enter_start(own, None);
-                }
-                if self.is_many && is_needed {
-                    tops.iter().for_each(|(name, top)| own.code.lines(format!("{top} = max({top}, {name})")));
-                } else if grid.axes.len() > 2 {
-                    tops.iter().for_each(|(name, top)| own.code.lines(format!("let {top} = {name}")));
+                self.enter_start(own, None);
+                for (name, top) in &tops {
+                    own.code.lines(if self.is_many {
+                        format!("{top} = max({top}, {name})")
+                    } else {
+                        format!("alias {top} = {name}")
+                    });
                 }
                 own.code.close(outer);
-                let sizes = tops.iter().map(|(name, top)| if self.is_many { top.clone() } else { name.clone() });
-                let arguments = self.program.givens.iter().map(written).chain(sizes).join(", ");
-                own.code.lines(if is_needed {
-                    format!("let {} = fill_table({arguments})", self.table_name())
-                } else {
-                    String::new()
-                });
+                self.fill(own, grid);
             }
         }
     }

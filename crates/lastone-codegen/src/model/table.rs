@@ -1,12 +1,12 @@
-//! Writes the function that fills a table, from the end of the game back to its start.
+//! Writes the loops that fill a table, from the end of the game back to its start.
 
 use itertools::Itertools;
+use lastone_lang::expr::build::by;
 use lastone_lang::expr::family::Family;
-use lastone_lang::expr::{Clause, Expr, Name, Role, Sort};
+use lastone_lang::expr::{Expr, Name, Op, Role, Sort};
 use lastone_lang::plan::{Axis, Grid, top_of};
-use lastone_lang::program::Verdict;
 
-use super::answer::{NO_BEST_YET, Store};
+use super::answer::Store;
 use super::translate::{Prepared, Translator, declared, written};
 use super::{EntryKind, Model};
 
@@ -27,7 +27,13 @@ impl Model {
     /// The variables whose start decides the size of the table.
     pub(super) fn sizing(&self, grid: &Grid) -> Vec<&Name> {
         let names = self.program.variables.iter().map(|variable| &variable.name);
-        names.filter(|name| grid.axes.iter().any(|axis| axis.high.names(&|own| *own == top_of(name)))).collect()
+        names
+            .filter(|name| {
+                grid.axes
+                    .iter()
+                    .any(|axis| [&axis.low, &axis.high].iter().any(|end| end.names(&|own| *own == top_of(name))))
+            })
+            .collect()
     }
 
     /// The entry for a position. All axes but the first share one index, and the player is part of the last index.
@@ -46,19 +52,43 @@ impl Model {
     }
 
     /// The game that the table is filled by, which has fewer moves if it keeps a running best.
-    pub(super) fn with_running_best(&self, grid: &Grid) -> Self {
+    fn with_running_best(&self, grid: &Grid) -> Self {
         match grid.running_best.clone().filter(|_| self.opening.is_none()) {
             Some(program) => Self { program, keeps_best: true, ..self.clone() },
             None => self.clone(),
         }
     }
 
-    /// Writes `fill_table`, which refuses givens below their `floors`.
-    pub(super) fn fill(&self, own: &mut Translator, grid: &Grid, floors: &[(&Name, u64)]) {
-        let (program, tops) = (&self.program, self.sizing(grid).into_iter().map(top_of).collect_vec());
-        let parameters = program.givens.iter().chain(&tops).map(declared).join(", ");
+    /// Writes `fill_table`, for a program that asks one table about many positions.
+    pub(super) fn write_filler(&self, own: &mut Translator, grid: &Grid) {
+        let tops = self.sizing(grid).into_iter().map(top_of).collect_vec();
+        let parameters = self.program.givens.iter().chain(&tops).map(declared).join(", ");
         let outer = own.code.open(format!("fn fill_table({parameters}) -> {}", self.table_type(grid)));
-        for (given, floor) in floors {
+        own.code.sort_bags(&self.program.givens);
+        self.prepare_sums(own.code);
+        self.fill(own, grid);
+        own.code.lines(format!("return {}", self.table_name()));
+        own.code.close(outer);
+    }
+
+    /// Declares the table and fills it. The givens and the tops are in sight.
+    pub(super) fn fill(&self, own: &mut Translator, grid: &Grid) {
+        let filler = self.with_running_best(grid);
+        let prepared = own.prepared.len();
+        let may_fail = std::mem::take(&mut own.may_fail);
+        own.scoped(|own| {
+            own.known = grid.known.clone();
+            filler.refuse_outside_the_table(own, grid);
+            filler.prepare_members(own, grid);
+            filler.declare_table(own, grid);
+            filler.fill_entries(own, grid);
+        });
+        own.prepared.truncate(prepared);
+        own.table_may_fail = std::mem::replace(&mut own.may_fail, may_fail);
+    }
+
+    fn refuse_outside_the_table(&self, own: &mut Translator, grid: &Grid) {
+        for (given, floor) in &self.floors {
             let (name, text) = (written(given), &given.text);
             let is_small = if given.is_list() {
                 format!("len({name}) > 0 && least({name}) < {floor}")
@@ -66,43 +96,58 @@ impl Model {
                 format!("{name} < {floor}")
             };
             own.code.lines(format!("if {is_small}\n  fail \"{text} must be at least {floor}\""));
-            own.code.explain(format!("It takes {text} from {floor} up."));
         }
         if let Some(limit) = self.limit {
-            tops.iter().for_each(|top| own.code.refuse_above(&written(top), limit));
+            self.sizing(grid).into_iter().for_each(|name| own.code.refuse_above(&written(&top_of(name)), limit));
         }
-        self.prepare_sums(own.code);
-        self.prepare_members(own, grid);
+    }
+
+    fn declare_table(&self, own: &mut Translator, grid: &Grid) {
         let mut size = |axis: &Axis| format!("({} + 1)", own.value(&axis.high));
         let mut sizes = vec![grid.window.map_or_else(|| size(&grid.axes[0]), |window| window.to_string())];
         sizes.extend((grid.axes.len() > 1).then(|| grid.axes[1..].iter().map(size).join(" * ")));
-        let (sides, name) = (if program.uses_player() { " * 2" } else { "" }, self.table_name());
+        let sides = if self.program.uses_player() { " * 2" } else { "" };
         let maker = if self.worth() == EntryKind::Wins { "bools" } else { "ints" };
-        own.code.lines(format!("let {name} = {maker}({}{sides})", sizes.join(", ")));
-        if self.keeps_best {
-            own.code.remark("Each position has the moves of the one before it, and one more.");
-            own.code.lines(NO_BEST_YET);
+        own.code.lines(format!("let {} = {maker}({}{sides})", self.table_name(), sizes.join(", ")));
+    }
+
+    fn fill_entries(&self, own: &mut Translator, grid: &Grid) {
+        for (place, axis) in grid.axes.iter().enumerate() {
+            let variable = &self.program.variables[axis.variable].name;
+            let is_last = place + 1 == grid.axes.len();
+            let (low, high) =
+                if is_last { self.ends_with_moves(own, grid, axis) } else { (axis.low.clone(), axis.high.clone()) };
+            let (first, last) = (own.value(&low), own.value(&high));
+            let range = if axis.rises { format!("{last} down to {first}") } else { format!("{first}..{last}") };
+            let kind = if place == 0 && grid.window.is_some() { "" } else { ": small" };
+            own.code.open(format!("for {}{kind} in {range}", written(variable)));
+            own.known.assume_at_most(&low, &Expr::Name(variable.clone()));
+            own.known.assume_at_most(&Expr::Name(variable.clone()), &high);
         }
-        own.scoped(|own| {
-            for axis in &grid.axes {
-                let variable = &program.variables[axis.variable].name;
-                let (low, high) = (own.value(&axis.low), own.value(&axis.high));
-                let range = if axis.rises { format!("{high} down to {low}") } else { format!("{low}..{high}") };
-                own.code.open(format!("for {} in {range}", written(variable)));
-                own.known.assume_at_most(&axis.low, &Expr::Name(variable.clone()));
-                own.known.assume_at_most(&Expr::Name(variable.clone()), &axis.high);
-            }
-            if program.uses_player() {
-                own.code.open(if grid.starts_with_second {
-                    "for $player in 2 down to 1"
-                } else {
-                    "for $player in 1..2"
-                });
-            }
-            self.fill_entry(own, grid);
-        });
-        own.code.lines(format!("return {name}"));
-        own.code.close(outer);
+        if self.program.uses_player() {
+            own.code.open(if grid.starts_with_second { "for $player in 2 down to 1" } else { "for $player in 1..2" });
+        }
+        self.fill_entry(own, grid);
+    }
+
+    /// The ends of the innermost `axis`, less the entries that have no move and so stay 0.
+    fn ends_with_moves(&self, own: &Translator, grid: &Grid, axis: &Axis) -> (Expr, Expr) {
+        let (low, high) = (axis.low.clone(), axis.high.clone());
+        let name = &self.program.variables[axis.variable].name;
+        let guard = self.shared_guard().filter(|_| grid.window.is_none() && self.program.endings.is_empty());
+        let Some(Expr::Binary(Op::Less, small, large)) = guard else { return (low, high) };
+        let is_own = |side: &Expr| matches!(side, Expr::Name(own) if own == name);
+        let is_fixed = |side: &Expr| !side.names(&|own| own == name || own.role == Role::Player);
+        let (above, below) = (by(Op::Add, small, 1), by(Op::Sub, large, 1));
+        // What is known of this variable must not be used to bound its own loop.
+        let outer = own.known.without(name);
+        if is_own(large) && is_fixed(small) && outer.at_most(&low, &above) {
+            (above, high)
+        } else if is_own(small) && is_fixed(large) && outer.at_most(&below, &high) {
+            (low, below)
+        } else {
+            (low, high)
+        }
     }
 
     /// Lists once the members of each family that takes long to test.
@@ -127,33 +172,20 @@ impl Model {
     }
 
     fn fill_entry(&self, own: &mut Translator, grid: &Grid) {
-        let program = &self.program;
         let entry = self.entry(own, grid, &self.current());
-        for ending in &program.endings {
-            let (condition, wins) = (own.condition(&ending.condition), ending.verdict == Verdict::Win);
-            own.code.lines(format!("if {condition}\n  {entry} = {wins}\n  continue"));
-            own.known.assume(&ending.condition, false);
+        self.each_ending(own, self.worth(), &|worth| format!("{entry} = {worth}\ncontinue"));
+        let (guard, outer) = (self.shared_guard(), own.code.depth());
+        let test = guard.filter(|guard| !own.known.holds(guard)).map(|guard| own.condition(guard));
+        if let Some(test) = &test {
+            own.code.open(format!("if {test}"));
         }
-        if self.worth() != EntryKind::Wins {
-            let store = Store::Table(grid.clone());
-            let value = self.weigh_moves(own, &store);
-            return own.code.lines(format!("{entry} = {value}"));
+        guard.into_iter().for_each(|guard| own.known.assume(guard, true));
+        let worth = self.weigh_moves(own, &Store::Table(grid.clone()), guard.is_some());
+        own.code.lines(format!("{entry} = {worth}"));
+        own.code.close(outer);
+        // A window still holds what an earlier position left there.
+        if test.is_some() && grid.window.is_some() {
+            own.code.lines(format!("else\n  {entry} = 0"));
         }
-        own.code.lines("let win = false");
-        own.code.lines(if program.misere { "let is_stuck = true" } else { "" });
-        for (index, rule) in program.moves.iter().enumerate() {
-            own.scoped(|own| {
-                if index > 0 && rule.clauses.iter().any(|clause| matches!(clause, Clause::For(..))) {
-                    own.code.open("if !win");
-                }
-                own.each_move(program, rule, &mut |own, arrival| {
-                    own.code.lines(if program.misere { "is_stuck = false" } else { "" });
-                    let (after, leave) =
-                        (self.entry(own, grid, &arrival.after), if arrival.is_in_a_loop { "break" } else { "" });
-                    own.code.lines(format!("if !{after}\n  win = true\n  {leave}"));
-                });
-            });
-        }
-        own.code.lines(format!("{entry} = win{}", if program.misere { " || is_stuck" } else { "" }));
     }
 }

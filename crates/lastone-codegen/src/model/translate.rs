@@ -1,13 +1,12 @@
 //! Writes expressions as pseudocode with their meaning kept: division rounds down, and slices are clamped.
 
-use std::cell::RefCell;
-
 use itertools::Itertools;
 use lastone_lang::expr::build::call;
 use lastone_lang::expr::family::Family;
 use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Var};
 use lastone_lang::plan::Known;
 
+use super::lists::{Fold, free_names};
 use crate::pseudocode::Draft;
 
 pub(crate) struct Translator<'a> {
@@ -17,6 +16,8 @@ pub(crate) struct Translator<'a> {
     pub(super) prepared: Vec<(Prepared, String)>,
     /// Whether something was written that is not proved to succeed.
     pub(super) may_fail: bool,
+    /// Whether that was so within the loops of a table.
+    pub(super) table_may_fail: bool,
 }
 
 #[derive(PartialEq)]
@@ -36,19 +37,18 @@ pub(crate) fn declared(name: &Name) -> String {
     format!("{}: {}", written(name), if name.is_list() { "[int]" } else { "int" })
 }
 
-/// The names in `expr` but those of its own `for`s, with the variables of loops last.
-fn free_names(expr: &Expr) -> Vec<Name> {
-    let free = RefCell::new(Vec::new());
-    expr.depends_only_on(&|name| {
-        free.borrow_mut().push(name.clone());
-        true
-    });
-    free.into_inner().into_iter().unique().sorted_by_key(|name| name.role == Role::Local).collect()
+/// The one value that a loop would run through.
+fn sole_value(domain: &Domain) -> Option<&Expr> {
+    match domain {
+        Domain::Range(first, last) if first == last => Some(first),
+        Domain::Items(Expr::List(items)) if items.len() == 1 => items.first(),
+        _ => None,
+    }
 }
 
 impl<'a> Translator<'a> {
     pub(crate) fn new(code: &'a mut Draft) -> Self {
-        Self { code, known: Known::default(), prepared: Vec::new(), may_fail: false }
+        Self { code, known: Known::default(), prepared: Vec::new(), may_fail: false, table_may_fail: false }
     }
 
     /// For a formula, whose heaps are not negative and whose givens are at least 1.
@@ -84,12 +84,25 @@ impl<'a> Translator<'a> {
     pub(super) fn enter(&mut self, clause: &Clause) {
         let head = match clause {
             Clause::If(condition) if self.known.holds(condition) => return,
+            Clause::If(Expr::Binary(Op::And, first, second)) => {
+                return [first, second].into_iter().for_each(|part| self.enter(&Clause::If((**part).clone())));
+            }
+            Clause::For(name, domain) if let Some(only) = sole_value(domain) => {
+                let only = self.value(only);
+                self.code.lines(format!("keep {} = {only}", written(name)));
+                return self.known.enter(clause);
+            }
             Clause::If(condition) => format!("if {}", self.condition(condition)),
             Clause::For(name, domain) => {
                 let domain = match domain {
                     Domain::Range(first, last) => format!("{}..{}", self.value(first), self.value(last)),
                     Domain::Items(Expr::Call(Function::Indices, list)) => {
                         format!("0..len({}) - 1", self.value(&list[0]))
+                    }
+                    Domain::Items(Expr::Call(Function::Reversed, list))
+                        if let Expr::Call(Function::Range, ends) = &list[0] =>
+                    {
+                        format!("{} down to {}", self.value(&ends[1]), self.value(&ends[0]))
                     }
                     Domain::Items(list) => self.value(list),
                     Domain::Subsets(list) => format!("subsets({})", self.value(list)),
@@ -164,7 +177,7 @@ impl<'a> Translator<'a> {
             Expr::Name(name) => written(name),
             Expr::Negate(inner) => format!("(-{})", self.value(inner)),
             Expr::List(items) => format!("[{}]", self.values(items)),
-            Expr::Comprehension(item, clauses) => self.comprehension(expr, item, clauses),
+            Expr::Comprehension(item, clauses) => self.comprehension(Fold::List, expr, item, clauses),
             Expr::If(condition, then, otherwise) => {
                 let then = self.assuming(condition, true, |inner| inner.value(then));
                 let otherwise = self.assuming(condition, false, |inner| inner.value(otherwise));
@@ -187,12 +200,17 @@ impl<'a> Translator<'a> {
 
     fn operation(&mut self, op: Op, left: &Expr, right: &Expr) -> String {
         let (a, b) = (self.value(left), self.value(right));
-        let is_short_shift = |own: &mut Self| own.needs(right, 0) && own.known.at_most(right, &Expr::number(62));
+        let is_short_shift = |own: &mut Self| {
+            own.needs(right, 0) && (own.code.has_big_integers() || own.known.at_most(right, &Expr::number(62)))
+        };
         let function = match op {
             Op::Div | Op::Rem if self.needs(right, 1) && self.known.at_least(left, 0) => None,
             Op::Div => Some("floor_div"),
             Op::Rem => Some("floor_mod"),
             Op::Pow if right.constant() == Some(&2.into()) => return format!("({a} * {a})"),
+            Op::Pow if left.constant() == Some(&2.into()) && self.known.at_least(right, 0) => {
+                return format!("(1 << {b})");
+            }
             Op::Pow => {
                 self.needs(right, 0);
                 Some("power")
@@ -214,6 +232,9 @@ impl<'a> Translator<'a> {
             return self.value(index);
         }
         self.may_fail = true;
+        if self.code.spelling().checks_indices {
+            return self.value(index);
+        }
         format!("checked({}, len({}))", self.value(index), self.value(list))
     }
 
@@ -237,7 +258,11 @@ impl<'a> Translator<'a> {
         if !(self.known.at_least(start, 0) && self.known.at_most(start, end) && self.known.at_most(start, &size)) {
             first = format!("min({first}, {past})");
         }
-        format!("({sums}[{past}] - {sums}[{first}])")
+        if *start == Expr::number(0) {
+            format!("{sums}[{past}]")
+        } else {
+            format!("({sums}[{past}] - {sums}[{first}])")
+        }
     }
 
     fn call(&mut self, function: Function, arguments: &[Expr]) -> String {
@@ -246,6 +271,18 @@ impl<'a> Translator<'a> {
             && let Some((_, sums)) = self.prepared.iter().find(|(own, _)| *own == Prepared::Sums(slice[0].clone()))
         {
             return self.sum_of_slice(&sums.clone(), slice);
+        }
+        match (function, first) {
+            (Function::Sum, Expr::Comprehension(item, clauses)) => {
+                return self.comprehension(Fold::Sum, first, item, clauses);
+            }
+            (Function::Sum, Expr::Call(Function::Slice, slice)) => {
+                return format!("sum_between({}, {})", self.value(&slice[0]), self.ends(slice).join(", "));
+            }
+            (Function::Len, Expr::Comprehension(item, clauses)) => {
+                return self.comprehension(Fold::Count, first, item, clauses);
+            }
+            _ => {}
         }
         match function {
             Function::Isqrt | Function::Popcount | Function::Digits | Function::Divisors => self.needs(first, 0),
@@ -267,26 +304,5 @@ impl<'a> Translator<'a> {
             _ => function.name().unwrap_or_default(),
         };
         format!("{name}({})", self.values(arguments))
-    }
-
-    /// A routine of its own, so that it is worked out only where the program asks for it.
-    fn comprehension(&mut self, whole: &Expr, item: &Expr, clauses: &[Clause]) -> String {
-        let free = free_names(whole);
-        let (name, known, mut may_fail) = (self.code.numbered("list"), self.known.clone(), false);
-        self.code.aside(|code| {
-            let mut inner = Translator { known, ..Translator::new(code) };
-            inner.code.open(format!("fn {name}({}) -> [int]", free.iter().map(declared).join(", ")));
-            inner.code.remark(&whole.to_string());
-            inner.code.lines("let items: stack<int>");
-            inner.scoped(|inner| {
-                clauses.iter().for_each(|clause| inner.enter(clause));
-                let item = inner.value(item);
-                inner.code.lines(format!("push(items, {item})"));
-            });
-            inner.code.lines("return list(items)");
-            may_fail = inner.may_fail;
-        });
-        self.may_fail |= may_fail;
-        format!("{name}({})", free.iter().map(written).join(", "))
     }
 }

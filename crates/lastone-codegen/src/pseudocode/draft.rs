@@ -4,8 +4,8 @@ use itertools::Itertools;
 use lastone_base::error::Result;
 use lastone_lang::expr::{Expr, Name};
 
-use super::form::{Expression, Form, Type, names, read};
-use super::languages::{Dialect, Language, Spelling, comment_lines};
+use super::form::{Expression, Form, Type, inline, names, read};
+use super::languages::{Language, Spelling, Width, comment_lines, print};
 
 /// Microsoft's C++ compiler and Java both allow a string 65535 bytes.
 const LONGEST_STRING: usize = 60_000;
@@ -21,7 +21,8 @@ pub struct Draft {
     aside: String,
     text: String,
     depth: usize,
-    names_given: usize,
+    /// The name of each helper, and all its text after that.
+    helpers: Vec<(String, String)>,
     /// Whether a `heap` is unsigned, as it is for one-line rules in Rust.
     has_unsigned: bool,
     constants: Vec<(String, Expression)>,
@@ -31,8 +32,14 @@ pub struct Draft {
     pub(crate) precondition: Option<Expr>,
     /// What the function gives, if that is not the usual.
     pub(crate) meaning: Option<String>,
+    /// Whether the comment says what the function works out, and so need not say what it gives.
+    pub(crate) has_own_meaning: bool,
     pub(crate) cost: String,
     pub(crate) warning: Option<String>,
+    pub(crate) width: Width,
+    /// A bound on all numbers of the code, if its writer knows one.
+    pub(crate) peak: Option<f64>,
+    pub(crate) recurses_deeply: bool,
     /// The label of code that is not proved.
     pub(crate) conjecture: Option<String>,
 }
@@ -46,10 +53,14 @@ impl Draft {
             aside,
             text,
             depth: 0,
-            names_given: 0,
+            helpers: Vec::new(),
+            width: Width::Wide,
+            peak: None,
+            has_own_meaning: false,
+            recurses_deeply: false,
             inputs: Vec::new(),
             precondition: None,
-            has_unsigned: language.dialect().spelling().has_unsigned,
+            has_unsigned: language.spelling().has_unsigned,
             constants,
             meaning,
             cost,
@@ -64,7 +75,15 @@ impl Draft {
     }
 
     pub(crate) fn spelling(&self) -> &'static Spelling {
-        self.language.dialect().spelling()
+        self.language.spelling()
+    }
+
+    pub(crate) fn has_big_integers(&self) -> bool {
+        self.spelling().has_big_integers
+    }
+
+    pub(crate) fn note_peak(&mut self, peak: f64) {
+        self.peak = Some(self.peak.map_or(peak, |known| known.max(peak)));
     }
 
     /// The largest heap that the code has to answer for, and so the largest number that it may name.
@@ -126,10 +145,22 @@ impl Draft {
         self.depth = depth;
     }
 
-    /// A name that starts with `stem`, and was not given out before.
-    pub(crate) fn numbered(&mut self, stem: &str) -> String {
-        self.names_given += 1;
-        format!("{stem}{}", self.names_given)
+    /// Writes a helper with this `head` after its name, unless there is one like it. Its name starts with `stem`.
+    pub(crate) fn helper(&mut self, stem: &str, head: &str, write: &mut dyn FnMut(&mut Self)) -> String {
+        let (text, depth) = (std::mem::take(&mut self.text), std::mem::replace(&mut self.depth, 1));
+        write(self);
+        let rest = format!("{head}\n{}", std::mem::replace(&mut self.text, text));
+        self.depth = depth;
+        if let Some((name, _)) = self.helpers.iter().find(|(_, known)| *known == rest) {
+            return name.clone();
+        }
+        let name = match self.helpers.iter().filter(|(name, _)| name.starts_with(stem)).count() {
+            0 => stem.to_owned(),
+            others => format!("{stem}_{}", others + 1),
+        };
+        self.aside += &format!("@inline\nfn {name}{rest}");
+        self.helpers.push((name.clone(), rest));
+        name
     }
 
     /// The head of the routine `name`, from its opening bracket on.
@@ -234,13 +265,20 @@ impl Draft {
     }
 
     /// The file, with the `public` routines and all that they need. `opening` starts its comment.
-    pub(crate) fn finish(self, opening: &[String], public: &[&str]) -> Result<String> {
-        let dialect: &dyn Dialect = self.language.dialect();
-        let mut unit =
-            read::unit(&(self.text + &self.aside), public, &self.constants, dialect.spelling(), self.has_unsigned)?;
+    pub(crate) fn finish(mut self, opening: &[String], public: &[&str]) -> Result<String> {
+        let dialect = &*self.language.dialect(self.width);
+        let top_bit = match self.width {
+            Width::Narrow => 31,
+            Width::Wide => 63,
+            Width::Huge => 127,
+        };
+        self.constants.push(("@top_bit".to_owned(), Expression::number(top_bit)));
+        let mut unit = read::unit(&(self.text + &self.aside), public, &self.constants, dialect, self.has_unsigned)?;
+        unit.recurses_deeply = self.recurses_deeply;
+        inline::helpers(&mut unit);
         dialect.prepare(&mut unit)?;
         names::assign(&mut unit, dialect);
-        let paragraphs = opening.iter().chain(&self.about).chain([&self.cost]).chain(&self.warning);
-        Ok(paragraphs.map(|paragraph| dialect.comment(paragraph)).join("") + "\n" + &dialect.unit(&unit))
+        let paragraphs = opening.iter().chain(&self.about).chain([&self.cost]);
+        Ok(paragraphs.map(|paragraph| dialect.comment(paragraph)).join("") + "\n" + &print(&unit, dialect))
     }
 }

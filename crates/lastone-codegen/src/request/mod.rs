@@ -102,6 +102,7 @@ impl<'a> Request<'a> {
                 let mut model = model.clone();
                 model.limit = options.to.as_ref().map(|to| clamped(&to.0));
                 model.shares_table = options.layout.is_some();
+                model.must_recurse = options.is_memo;
                 model.write(&mut code, options.method, returns)?;
                 Ok(code)
             }
@@ -124,7 +125,8 @@ impl<'a> Request<'a> {
         let Self { game, options, returns, .. } = *self;
         let (function, meaning) = returns.function();
         let mut opening: Vec<String> = code.conjecture.iter().cloned().chain(self.rules_in_brief()).collect();
-        opening.push(code.meaning.clone().unwrap_or_else(|| meaning.to_owned()));
+        let usual = (!code.has_own_meaning).then(|| meaning.to_owned());
+        opening.extend(code.meaning.clone().or(usual));
         let mut public = vec![function, if returns == Returns::Winner { "outcome" } else { function }];
         if let Some(layout) = options.layout {
             let declared: Vec<String> = match game.program() {

@@ -139,11 +139,9 @@ impl<'a> OfRules<'a> {
             .find(|(own, _)| *own == end)
             .map_or("either end", |pair| pair.1);
         code.explain(format!("The players take coins from {from}, and the larger total wins. Coins that nobody can take count for neither."));
-        Model::of_coins(self.lowering(FARTHEST, budget).coins(end)?).write(
-            &mut code,
-            self.options.method,
-            self.returns,
-        )?;
+        let mut model = Model::of_coins(self.lowering(FARTHEST, budget).coins(end)?);
+        model.must_recurse = self.options.is_memo;
+        model.write(&mut code, self.options.method, self.returns)?;
         Ok(code)
     }
 
@@ -169,6 +167,7 @@ impl<'a> OfRules<'a> {
             _ => Model::of_one_heap(lowering, wants_values, method != Method::Search)?.with_many(self.is_many),
         };
         (model.limit, model.shares_table) = (limit, self.options.layout.is_some());
+        model.must_recurse = self.options.is_memo;
         model.write(&mut code, method, self.returns)?;
         Ok(code)
     }

@@ -210,6 +210,13 @@ impl Known {
         known
     }
 
+    /// What is known but for the inequalities that `name` is part of.
+    pub fn without(&self, name: &Name) -> Self {
+        let mut known = self.clone();
+        known.facts.retain(|fact| !fact.multiples.keys().any(|atom| atom.names(&|own| own == name)));
+        known
+    }
+
     pub fn at_least(&self, value: &Expr, floor: u64) -> bool {
         self.at_most(&Expr::number(floor), value)
     }

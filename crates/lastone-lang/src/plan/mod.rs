@@ -8,7 +8,9 @@
 //! | Is a bag a bit mask? | [`Plan::mask`] | `mask` |
 //! | Does play reach few positions or most? | [`Plan::spread`] | `spread` |
 //! | How large do numbers and tables grow? | [`Gauge`] | `gauge` |
+//! | What bounds its numbers, and the length of a game? | [`Ranges`], [`Plan::longest_game`] | `ranges`, `depth` |
 
+mod depth;
 mod gauge;
 mod grid;
 mod known;
@@ -16,6 +18,7 @@ mod levels;
 mod mask;
 mod moves;
 mod order;
+mod ranges;
 mod spread;
 #[cfg(test)]
 mod tests;
@@ -26,6 +29,7 @@ pub use known::{Known, implies};
 pub use levels::Levels;
 pub use mask::Mask;
 pub use moves::{clipped, new_number, sets_to};
+pub use ranges::{Extent, Ranges};
 pub use spread::Spread;
 
 use crate::program::{MoveRule, Program};

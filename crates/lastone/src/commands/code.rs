@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
-use lastone_core::{CodeOptions, End, Language, Layout, Method, Returns};
+use lastone_core::{CodeOptions, End, Language, Layout, Returns};
 
 use crate::context::{self, Context};
 use crate::failure::{Outcome, note};
@@ -29,9 +29,9 @@ pub struct Code {
     /// Where no pattern is proved, print a loop that is valid up to the heap N
     #[arg(long, value_name = "N")]
     to: Option<String>,
-    /// search, table or rolling prints that textbook method; pattern never prints a loop
-    #[arg(long, default_value_t)]
-    method: Method,
+    /// memo, table, rolling or search prints that textbook method; pattern never prints a loop
+    #[arg(long, default_value = "auto")]
+    method: String,
     /// Where nothing is proved, allow a formula that is only observed
     #[arg(long)]
     conjecture: bool,
@@ -60,7 +60,7 @@ impl Code {
     pub fn run(self, context: &Context) -> Outcome {
         let budget = context.budget();
         let game = context.game(&self.rules, &budget)?;
-        let mut options = CodeOptions::new(self.lang).with_method(self.method);
+        let mut options = CodeOptions::new(self.lang).with_method_named(&self.method)?;
         options = self.returns.into_iter().fold(options, CodeOptions::with_returns);
         options = self.end.into_iter().fold(options, CodeOptions::with_end);
         options = self.main.then_some(self.layout).into_iter().fold(options, CodeOptions::with_main);

@@ -75,6 +75,7 @@ impl<'a> Line<'a> {
             ("bool", []) => Type::Bool,
             ("heap", []) if self.context.has_unsigned => Type::Heap,
             ("int" | "heap", []) => Type::Int,
+            ("small", []) => Type::Small,
             ("text", []) => Type::Text,
             ("[", [element]) => Type::List(element.clone()),
             ("stack", [element]) => Type::Stack(element.clone()),
@@ -134,7 +135,7 @@ impl<'a> Line<'a> {
     }
 
     fn call(&self, name: &str, arguments: Vec<Expression>) -> Result<Expression> {
-        let spelling = self.context.spelling;
+        let dialect = self.context.dialect;
         match typing::primitive(name, &arguments)? {
             Some(Expression { form: Form::Native("heaps", mut parts), .. }) => {
                 let list = Type::Heap.list();
@@ -142,7 +143,7 @@ impl<'a> Line<'a> {
             }
             // The library has these for a language that lacks them.
             Some(Expression { form: Form::Native(name @ ("min" | "max"), _), .. })
-                if spelling.native(name).is_none() => {}
+                if dialect.native(name).is_none() => {}
             Some(call) => return Ok(call),
             None => {}
         }
@@ -150,7 +151,7 @@ impl<'a> Line<'a> {
         let routine = routine.ok_or_else(|| flaw(format!("no function `{name}` takes {} values", arguments.len())))?;
         let arguments = arguments.into_iter().zip(&routine.parameters);
         let arguments = arguments.map(|(value, parameter)| converted(value, &parameter.kind)).collect::<Result<_>>()?;
-        Ok(match spelling.native(name).filter(|_| self.context.is_of_library(name)) {
+        Ok(match dialect.native(name).filter(|_| self.context.is_of_library(name)) {
             Some((name, _)) => native(name, arguments, routine.result.clone()),
             None => Expression { form: Form::Call(routine.name.clone(), arguments), kind: routine.result.clone() },
         })

@@ -1,23 +1,30 @@
 //! Drops what cannot run and what nothing reads, since compilers warn of it, and notes how variables are used.
 
+use super::typing::{self, native};
 use super::{CodeVariable, Expression, Form, Instruction, Routine, Type, walk};
+
+/// Two tests become one if they have no more parts than this together.
+const SHORT_TESTS: usize = 20;
 
 pub(super) fn routine(routine: &mut Routine) {
     block(&mut routine.body);
     routine.parameters.iter_mut().for_each(|parameter| note_uses(parameter, &mut routine.body));
 }
 
-fn block(instructions: &mut Vec<Instruction>) {
+pub(super) fn block(instructions: &mut Vec<Instruction>) {
     // Backwards, so that a variable is judged once all that follows it is tidy.
     let mut later = Vec::new();
     while let Some(mut instruction) = instructions.pop() {
         instruction.anatomy().2.into_iter().for_each(block);
         match &mut instruction {
-            Instruction::Let(variable, _) => {
+            Instruction::Let(variable, value) => {
                 note_uses(variable, &mut later);
                 if !variable.is_read {
                     drop_changes(&mut later, &variable.name);
                     block(&mut later);
+                    if value.any(&mut reads_a_word) {
+                        later.insert(0, Instruction::Do(native("read_word", Vec::new(), Type::Text)));
+                    }
                     continue;
                 }
             }
@@ -34,6 +41,7 @@ fn block(instructions: &mut Vec<Instruction>) {
                 *condition = Expression { form: Form::Not(Box::new(condition.clone())), kind: Type::Bool };
                 *then = std::mem::take(otherwise);
             }
+            Instruction::If(condition, then, otherwise) if otherwise.is_empty() => join_tests(condition, then),
             Instruction::Count { body, .. } | Instruction::Each(_, _, body) if does_nothing(body) => continue,
             Instruction::Count { counter: variable, body, .. } | Instruction::Each(variable, _, body) => {
                 note_uses(variable, body);
@@ -50,6 +58,22 @@ fn block(instructions: &mut Vec<Instruction>) {
         later.insert(0, instruction);
     }
     *instructions = later;
+}
+
+fn reads_a_word(value: &Expression) -> bool {
+    matches!(value.form, Form::Native("read_word" | "read_number", _))
+}
+
+/// Makes one `if` of an `if` that holds only another.
+fn join_tests(condition: &mut Expression, then: &mut Vec<Instruction>) {
+    if let [Instruction::If(inner, body, otherwise)] = &mut then[..]
+        && otherwise.is_empty()
+        && condition.size() + inner.size() <= SHORT_TESTS
+        && let Ok(both) = typing::binary("&&", condition.clone(), inner.clone())
+    {
+        *condition = both;
+        *then = std::mem::take(body);
+    }
 }
 
 fn does_nothing(block: &[Instruction]) -> bool {
@@ -69,9 +93,10 @@ fn jumps(block: &[Instruction]) -> bool {
 fn target(instruction: &Instruction) -> Option<&Expression> {
     match instruction {
         Instruction::Assign(place, ..) => Some(place),
-        Instruction::Do(Expression { form: Form::Native("push" | "pop" | "put" | "stack_set", parts), .. }) => {
-            parts.first()
-        }
+        Instruction::Do(Expression {
+            form: Form::Native("push" | "extend" | "pop" | "put" | "stack_set", parts),
+            ..
+        }) => parts.first(),
         _ => None,
     }
 }
@@ -86,6 +111,11 @@ fn note_uses(variable: &mut CodeVariable, scope: &mut [Instruction]) {
                 variable.is_changed = true;
             }
             None => variable.is_read |= instruction.anatomy().1.iter().any(|whole| whole.any(&mut is_it)),
+        }
+        // A routine that is handed a map may add to it.
+        let mut is_handed = |part: &Expression| matches!(&part.form, Form::Call(_, parts) if parts.iter().any(is_it));
+        if matches!(variable.kind, Type::Map(..)) && instruction.anatomy().1.iter().any(|own| own.any(&mut is_handed)) {
+            variable.is_changed = true;
         }
     });
 }

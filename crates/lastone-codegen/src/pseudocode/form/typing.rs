@@ -10,7 +10,7 @@ pub(crate) fn flaw(cause: impl std::fmt::Display) -> Error {
     Error::unsupported(format!("lastone cannot write this code: {cause}"))
 }
 
-pub(super) fn native(name: &'static str, parts: Vec<Expression>, kind: Type) -> Expression {
+pub(crate) fn native(name: &'static str, parts: Vec<Expression>, kind: Type) -> Expression {
     Expression { form: Form::Native(name, parts), kind }
 }
 
@@ -18,7 +18,7 @@ pub(super) fn truth(value: bool) -> Expression {
     Expression { form: Form::Truth(value), kind: Type::Bool }
 }
 
-/// `value` as a `kind`. Only the two types of number convert.
+/// `value` as a `kind`. Only the types of number convert.
 pub(super) fn converted(value: Expression, kind: &Type) -> Result<Expression> {
     Ok(match value.form {
         _ if value.kind == *kind => value,
@@ -36,9 +36,9 @@ pub(super) fn converted(value: Expression, kind: &Type) -> Result<Expression> {
     })
 }
 
-/// Two values as one type. A heap prevails.
+/// Two values as one type. A heap prevails, and a small number gives way.
 fn unified(left: Expression, right: Expression) -> Result<[Expression; 2]> {
-    let kind = if right.kind == Type::Heap { Type::Heap } else { left.kind.clone() };
+    let kind = if right.kind == Type::Heap || left.kind == Type::Small { &right.kind } else { &left.kind }.clone();
     Ok([converted(left, &kind)?, converted(right, &kind)?])
 }
 
@@ -49,6 +49,11 @@ pub(super) fn not(value: Expression) -> Result<Expression> {
     Ok(match value.form {
         Form::Truth(value) => truth(!value),
         Form::Not(inner) => *inner,
+        // No item fails, and so all pass.
+        Form::Native("any_of", mut parts) if matches!(parts[0].form, Form::Not(_)) => {
+            parts[0] = not(parts[0].clone())?;
+            native("all_of", parts, Type::Bool)
+        }
         Form::Binary(operator, sides) => {
             let opposite = OPPOSITES.iter().find(|(one, _)| *one == operator).ok_or_else(|| flaw(operator))?.1;
             let [left, right] = *sides;
@@ -100,6 +105,9 @@ fn folded(operator: &'static str, left: &Expression, right: &Expression) -> Resu
         ("+" | "^" | "|", Form::Number(a), _) if a.is_zero() => right.clone(),
         ("*" | "/", _, Form::Number(b)) if b.is_one() => left.clone(),
         ("*", Form::Number(a), _) if a.is_one() => right.clone(),
+        ("/", Form::Number(a), Form::Number(b)) if !b.is_zero() => number(a / b),
+        ("%", Form::Number(a), Form::Number(b)) if !b.is_zero() => number(a % b),
+        ("*", Form::Number(a), _) if a.is_zero() => left.clone(),
         ("%", _, Form::Number(b)) if b.is_one() => number(IBig::ZERO),
         ("<" | "<=" | ">" | ">=", Form::Number(_), _) => {
             let mirrored = [("<", ">"), ("<=", ">="), (">", "<")]
@@ -116,6 +124,14 @@ fn folded(operator: &'static str, left: &Expression, right: &Expression) -> Resu
             Some(a) => binary("+", sides[0].clone(), number(signed(inner, a) + signed(operator, b)))?,
             None => return Ok(None),
         },
+        // A test that was made a number is tested again.
+        (_, Form::Native("choose", parts), Form::Number(_))
+            if matches!(operator, "==" | "!=" | "<" | ">")
+                && parts[1..].iter().all(|side| side.as_number().is_some()) =>
+        {
+            let yes = binary(operator, parts[1].clone(), right.clone())?;
+            choice(parts[0].clone(), yes, binary(operator, parts[2].clone(), right.clone())?)?
+        }
         // A heap is never negative, and Rust warns of a test for it.
         ("<" | ">=", _, Form::Number(b)) if b.is_zero() && left.kind == Type::Heap => truth(operator == ">="),
         _ => return Ok(None),
@@ -129,6 +145,8 @@ pub(super) fn choice(condition: Expression, yes: Expression, no: Expression) -> 
         Form::Truth(true) => yes,
         Form::Truth(false) => no,
         _ if yes == no => yes,
+        _ if no == truth(false) => binary("&&", condition, yes)?,
+        _ if yes == truth(false) => binary("&&", not(condition)?, no)?,
         _ => native("choose", vec![converted(condition, &Type::Bool)?, yes, no], kind),
     })
 }
@@ -179,6 +197,7 @@ pub(super) fn primitive(name: &str, parts: &[Expression]) -> Result<Option<Expre
         }
         ("copy", [list]) => same("copy", list.kind.clone()),
         ("list", [stack]) if element(stack)?.is_number() => same("list", element(stack)?.list()),
+        ("list", [stack]) => same("rows", element(stack)?.list()),
         ("push", [stack, item]) => {
             native("push", vec![stack.clone(), converted(item.clone(), &element(stack)?)?], Type::Nothing)
         }
@@ -190,8 +209,25 @@ pub(super) fn primitive(name: &str, parts: &[Expression]) -> Result<Option<Expre
         ("text", [number]) if number.kind.is_number() => same("text", Type::Text),
         ("text", [_]) => same("spaced", Type::Text),
         ("heaps", [list]) => same("heaps", list.kind.clone()),
-        ("read_numbers", []) => same("read_numbers", Type::Int.list()),
-        ("read_lines", []) => same("read_lines", Type::Stack(Box::new(Type::Int.list()))),
+        // Between the types of a judge's method and those of the file.
+        ("narrowed", [number]) if number.kind.is_number() => same("narrowed", Type::Small),
+        ("narrowed", [_]) => same("narrowed_list", Type::Small.list()),
+        ("widened", [number]) if number.kind.is_number() => converted(number.clone(), &Type::Int)?,
+        ("widened", [list]) if element(list)?.is_number() => same("widened", Type::Int.list()),
+        ("widened", [_]) => same("widened_rows", Type::Int.list().list()),
+        ("concat", _) => same("concat", Type::Text),
+        ("glued", [_]) => same("glued", Type::Text),
+        // The places of the letters of a word in an alphabet, counted from a number.
+        ("places", [_, _, _]) => same("places", Type::Int.list()),
+        // Input is read a line at a time. `has_input` goes on to the next line with words, if the last is used up.
+        ("has_input", []) => same("has_input", Type::Bool),
+        ("words_left", []) => same("words_left", Type::Int),
+        ("only_zeros_left", []) => same("only_zeros_left", Type::Bool),
+        ("read_word", []) => same("read_word", Type::Text),
+        ("read_number", []) => same("read_number", Type::Int),
+        ("start_input", []) => same("start_input", Type::Nothing),
+        ("allow_long_numbers", []) => same("allow_long_numbers", Type::Nothing),
+        ("yield", [_]) => same("yield", Type::Nothing),
         ("write_lines", [_]) => same("write_lines", Type::Nothing),
         _ => return Ok(None),
     }))

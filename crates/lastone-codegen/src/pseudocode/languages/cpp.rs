@@ -2,16 +2,25 @@
 
 use itertools::Itertools;
 
-use super::Spelling;
-use super::print::{Binding, Dialect, Pieces};
-use crate::pseudocode::form::{CodeVariable, Expression, Form, Routine, Type};
+use super::file::{Pieces, pieces};
+use super::print::{Binding, Dialect};
+use super::{Spelling, Width};
+use crate::pseudocode::form::{CodeVariable, Expression, Form, Purpose, Routine, Type};
 
-pub(super) struct Cpp;
+pub(super) struct Cpp(pub Width);
+
+const LIST: &str = "\nusing List = std::vector<long long>;";
 
 const SPELLING: Spelling = Spelling {
     names: &["cpp", "c++"],
     has_unsigned: false,
     has_big_integers: false,
+    has_128_bits: true,
+    largest_small: i32::MAX as f64,
+    has_small_arrays: false,
+    checks_indices: false,
+    has_comprehensions: false,
+    has_cache: false,
     is_camel_case: false,
     steps_in_seconds: 2e9,
     bool_bytes: 0.125,
@@ -27,113 +36,67 @@ const SPELLING: Spelling = Spelling {
         return short signed sizeof static static_assert static_cast struct switch template this thread_local throw true \
         try typedef typeid typename typeof union unsigned using virtual void volatile while xor xor_eq alloca assert \
         daylight environ errno ffsll linux llabs lldiv offsetof signgam slice std stderr stdin stdout timezone uint ulong \
-        unix ushort List ListHash sorted spaced read_lines read_numbers write_lines",
+        unix ushort List ListHash sorted spaced has_input read_word read_number words places narrowed widened_rows \
+        to_decimal to_string bitset domain_error max min string unordered_map vector Solution",
     natives: &[
-        ("abs", "std::llabs({0})"),
+        ("abs", "std::abs({0!})"),
         ("array", "{T}({1}, {0})"),
         ("at", "{0.}[{1}]"),
-        ("choose", "~{0.} ? {1!} : {2!}"),
+        ("cast", "({T}) {0.}"),
+        ("choose", "~{0?} ? {1!} : {2!}"),
         ("get", "{0}.at({1})"),
-        ("has", "~{0}.count({1}) > 0"),
-        ("height", "(long long) {0.}.size()"),
-        ("is_w", "~{0}[{1}] == 'W'"),
-        ("len", "(long long) {0.}.size()"),
-        ("letter", "(long long) {0}[{1}]"),
-        ("max", "std::max<long long>({0}, {1})"),
-        ("min", "std::min<long long>({0}, {1})"),
+        ("glued", "std::accumulate({0}.begin(), {0}.end(), std::string())"),
+        ("has", "={0}.count({1}) > 0"),
+        ("has_input", "has_input()"),
+        ("height", "({T}) {0.}.size()"),
+        ("is_w", "={0}[{1}] == 'W'"),
+        ("len", "({T}) {0.}.size()"),
+        ("letter", "({T}) {0}[{1}]"),
+        ("max", "std::max<{T}>({0}, {1})"),
+        ("min", "std::min<{T}>({0}, {1})"),
+        ("narrowed", "narrowed({0})"),
+        ("narrowed_list", "{T}({0}.begin(), {0}.end())"),
+        ("only_zeros_left", "=std::count(words.begin(), words.end(), \"0\") == (long) words.size()"),
+        ("places", "places({0}, {1}, {2})"),
         ("pop", "{0}.pop_back()"),
-        ("popcount", "(long long) std::bitset<64>({0}).count()"),
+        ("popcount", "({T}) std::bitset<64>({0}).count()"),
         ("push", "{0}.push_back({1})"),
         ("put", "{0}[{1}] = {2}"),
-        ("read_lines", "read_lines()"),
-        ("read_numbers", "read_numbers()"),
-        ("same", "~{0.} == {1.}"),
+        ("read_number", "read_number()"),
+        ("read_word", "read_word()"),
+        ("same", "=="),
         ("sorted", "sorted({0})"),
         ("spaced", "spaced({0})"),
         ("stack_at", "{0.}[{1}]"),
         ("stack_set", "{0}[{1}] = {2}"),
+        ("start_input", "std::ios::sync_with_stdio(false)"),
         ("text", "std::to_string({0!})"),
+        ("widened", "{T}({0}.begin(), {0}.end())"),
+        ("widened_rows", "widened_rows({0})"),
+        ("words_left", "({T}) words.size()"),
         ("write_lines", "for (const std::string& line : {0}) std::cout << line << '\\n'"),
     ],
-    support: &[
-        (
-            "ListHash",
-            "struct ListHash {
-    std::size_t operator()(const List& numbers) const {
-        unsigned long long hash = 0;
-        for (long long x : numbers) {
-            hash = (hash + x + 1) * 11400714819323198485ULL;
-        }
-        return hash ^ (hash >> 32);
-    }
-};",
-        ),
-        (
-            "sorted(",
-            "List sorted(List numbers) {
-    std::sort(numbers.begin(), numbers.end());
-    return numbers;
-}",
-        ),
-        (
-            "spaced(",
-            "std::string spaced(const List& numbers) {
-    std::string line;
-    for (long long x : numbers) {
-        line += (line.empty() ? \"\" : \" \") + std::to_string(x);
-    }
-    return line;
-}",
-        ),
-        (
-            "read_numbers(",
-            "List read_numbers() {
-    std::ios::sync_with_stdio(false);
-    List numbers;
-    for (std::string word; std::cin >> word;) {
-        std::size_t used = 0;
-        numbers.push_back(std::stoll(word, &used));
-        if (used < word.size()) {
-            throw std::domain_error(\"not a number: \" + word);
-        }
-    }
-    return numbers;
-}",
-        ),
-        (
-            "read_lines(",
-            "std::vector<List> read_lines() {
-    std::ios::sync_with_stdio(false);
-    std::vector<List> lines;
-    std::istringstream words;
-    for (std::string line; std::getline(std::cin >> std::ws, line);) {
-        words.clear();
-        words.str(line + \" 0\");
-        List numbers{std::istream_iterator<long long>(words), std::istream_iterator<long long>()};
-        if (!words.eof()) {
-            throw std::domain_error(\"not numbers: \" + line);
-        }
-        lines.emplace_back(numbers.begin(), numbers.end() - 1);
-    }
-    return lines;
-}",
-        ),
-    ],
+    narrow_natives: &[("max", "std::max({0}, {1})"), ("min", "std::min({0}, {1})")],
+    support: include_str!("support/cpp.txt"),
     imports: &[
-        ("std::m", "#include <algorithm>"),
+        ("std::max", "#include <algorithm>"),
+        ("std::min", "#include <algorithm>"),
+        ("std::count", "#include <algorithm>"),
         ("std::sort", "#include <algorithm>"),
         ("std::bitset", "#include <bitset>"),
-        ("std::llabs", "#include <cstdlib>"),
+        ("std::abs", "#include <cstdlib>"),
+        ("std::deque", "#include <deque>"),
         (" : {", "#include <initializer_list>"),
         ("std::cout", "#include <iostream>"),
-        ("std::istream_iterator", "#include <iterator>"),
+        ("std::map", "#include <map>"),
+        ("std::accumulate", "#include <numeric>"),
         ("std::istringstream", "#include <sstream>"),
         ("std::domain_error", "#include <stdexcept>"),
         ("std::string", "#include <string>"),
         ("std::unordered_map", "#include <unordered_map>"),
         ("std::vector", "#include <vector>"),
         ("List", "#include <vector>"),
-        ("List", "\nusing List = std::vector<long long>;"),
+        ("List", LIST),
     ],
 };
 
@@ -142,15 +105,26 @@ impl Dialect for Cpp {
         &SPELLING
     }
 
+    fn width(&self) -> Width {
+        self.0
+    }
+
     fn type_name(&self, kind: &Type) -> String {
         match kind {
             Type::Nothing => "int".to_owned(),
             Type::Bool => "bool".to_owned(),
-            Type::Int | Type::Heap => "long long".to_owned(),
+            _ if self.is_small(kind) => "int".to_owned(),
+            Type::Int | Type::Heap | Type::Small => {
+                if self.0 == Width::Huge { "__int128" } else { "long long" }.to_owned()
+            }
             Type::Text => "std::string".to_owned(),
             Type::Letters => "const char* const".to_owned(),
-            Type::List(element) | Type::Stack(element) if element.is_number() => "List".to_owned(),
+            Type::List(element) | Type::Stack(element) if self.type_name(element) == "long long" => "List".to_owned(),
             Type::List(element) | Type::Stack(element) => format!("std::vector<{}>", self.type_name(element)),
+            // The library need not hash 128 bits.
+            Type::Map(key, value) if self.0 == Width::Huge => {
+                format!("std::map<{}, {}>", self.type_name(key), self.type_name(value))
+            }
             Type::Map(key, value) => {
                 let hash = if key.is_scalar() { "" } else { ", ListHash" };
                 format!("std::unordered_map<{}, {}{hash}>", self.type_name(key), self.type_name(value))
@@ -168,6 +142,23 @@ impl Dialect for Cpp {
         format!("{name}{}", if may_be_taken { "_" } else { "" })
     }
 
+    fn support(&self, text: &str) -> String {
+        let text = text.replace("{I}", &self.type_name(&Type::Int)).replace("{L}", &self.type_name(&Type::Int.list()));
+        if self.0 == Width::Huge { text.replace("std::to_string", "to_decimal") } else { text }
+    }
+
+    fn method(&self, text: String) -> String {
+        format!("class Solution {{\npublic:\n{}}};\n", self.indented(&text))
+    }
+
+    fn wide(&self, value: &Expression) -> String {
+        match value.as_number() {
+            Some(number) if self.0 == Width::Huge => format!("(__int128) {number}"),
+            Some(number) if !self.is_small(&value.kind) => format!("{number}LL"),
+            _ => self.plain(value),
+        }
+    }
+
     fn items(&self, items: &str, kind: &Type) -> String {
         format!("{}{{{items}}}", self.type_name(kind))
     }
@@ -180,6 +171,14 @@ impl Dialect for Cpp {
                 format!("{}({}, {row})", self.type_name(&value.kind), self.plain(rows))
             }
             Form::Items(items) => self.items(&self.series(items, &|item| self.plain(item)), &value.kind),
+            Form::Native("text", number) if self.0 == Width::Huge => format!("to_decimal({})", self.plain(&number[0])),
+            // Two bare strings do not add.
+            Form::Native("concat", parts)
+                if !parts[..2].iter().any(|own| matches!(own.form, Form::Native("text", _))) =>
+            {
+                let rest = parts[1..].iter().map(|part| self.operand(part, Binding::Product)).join(" + ");
+                return Some((format!("std::string({}) + {rest}", self.plain(&parts[0])), Binding::Sum));
+            }
             _ => return None,
         };
         Some((text, Binding::Atom))
@@ -198,7 +197,7 @@ impl Dialect for Cpp {
         let (name, kind, text) = (&variable.name, self.type_name(&value.kind), self.plain_or_empty(value));
         match text
             .strip_prefix(&kind)
-            .filter(|_| matches!(value.form, Form::Items(_) | Form::Native("array" | "grid", _)))
+            .filter(|_| matches!(value.form, Form::Items(_) | Form::Native("array" | "grid" | "widened", _)))
         {
             _ if text.is_empty() => format!("{kind} {name}"),
             Some(arguments) => format!("{kind} {name}{arguments}"),
@@ -207,7 +206,12 @@ impl Dialect for Cpp {
     }
 
     fn count(&self, counter: &CodeVariable, low: &Expression, high: &Expression, falls: bool) -> String {
-        let start = format!("long long {} = {}", counter.name, self.plain(if falls { high } else { low }));
+        let start = format!(
+            "{} {} = {}",
+            self.type_name(&counter.kind),
+            counter.name,
+            self.plain(if falls { high } else { low })
+        );
         format!("for ({})", self.three_clauses(&start, &counter.name, low, high, falls))
     }
 
@@ -234,7 +238,13 @@ impl Dialect for Cpp {
     fn signature(&self, routine: &Routine) -> String {
         let parameter = |own: &CodeVariable| {
             let kind = self.type_name(&own.kind);
-            let kind = if own.kind.is_scalar() { kind } else { format!("const {kind}&") };
+            let is_judged = routine.purpose == Purpose::Method;
+            let kind = match own.kind {
+                Type::List(_) if is_judged => kind.replace("List", "std::vector<long long>") + "&",
+                Type::Map(..) => kind + "&",
+                _ if own.kind.is_scalar() || is_judged => kind,
+                _ => format!("const {kind}&"),
+            };
             if own.is_read || own.is_changed { format!("{kind} {}", own.name) } else { kind }
         };
         format!(
@@ -249,7 +259,7 @@ impl Dialect for Cpp {
         let items = || self.series(value.parts(), &|item| self.plain(item));
         match value.kind.element() {
             Some(Type::Letters) => format!("static const char* const {name}[] = {{{}}};", items()),
-            Some(_) => format!("static const long long {name}[] = {{{}}};", items()),
+            Some(_) => format!("static const {} {name}[] = {{{}}};", self.type_name(&Type::Int), items()),
             None => format!("static const char {name}[] = {};", self.plain(value)).replacen("= \n", "=\n", 1),
         }
     }
@@ -258,9 +268,22 @@ impl Dialect for Cpp {
         format!("\n    \"{}\"", lines.join("\"\n    \""))
     }
 
-    fn file(&self, Pieces { imports, definitions, .. }: Pieces) -> String {
-        (!imports.is_empty()).then(|| imports.join("\n") + "\n").into_iter().chain(definitions).join("\n")
+    fn file(&self, Pieces { mut imports, definitions, has_method, .. }: Pieces) -> String {
+        // `ListHash` also asks for it.
+        imports.retain(|import| *import != LIST || self.0 == Width::Wide);
+        let is_in_std = has_method && !imports.is_empty();
+        if is_in_std {
+            imports.insert(imports.len() - usize::from(imports.contains(&LIST)), "\nusing namespace std;");
+        }
+        let file = (!imports.is_empty()).then(|| imports.join("\n") + "\n").into_iter().chain(definitions).join("\n");
+        if is_in_std { file.lines().map(without_std).collect() } else { file }
     }
+}
+
+fn without_std(line: &str) -> String {
+    let bare =
+        |(place, piece): (usize, &str)| if place % 2 == 0 { piece.replace("std::", "") } else { piece.to_owned() };
+    pieces(line).into_iter().enumerate().map(bare).join("") + "\n"
 }
 
 impl Cpp {

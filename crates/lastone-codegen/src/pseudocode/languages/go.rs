@@ -1,17 +1,25 @@
 //! Go 1.13 and later.
 
 use itertools::Itertools;
+use lastone_base::error::Result;
 
-use super::Spelling;
-use super::print::{Binding, Dialect, Pieces};
-use crate::pseudocode::form::{CodeVariable, Expression, Form, Routine, Type};
+use super::file::Pieces;
+use super::print::{Binding, Dialect};
+use super::{Spelling, Width};
+use crate::pseudocode::form::{CodeVariable, Expression, Form, Instruction, Routine, Type, Unit, walk};
 
-pub(super) struct Go;
+pub(super) struct Go(pub Width);
 
 const SPELLING: Spelling = Spelling {
     names: &["go", "golang"],
     has_unsigned: false,
     has_big_integers: false,
+    has_128_bits: false,
+    largest_small: i32::MAX as f64,
+    has_small_arrays: false,
+    checks_indices: true,
+    has_comprehensions: false,
+    has_cache: false,
     is_camel_case: true,
     steps_in_seconds: 1e9,
     bool_bytes: 1.0,
@@ -22,101 +30,46 @@ const SPELLING: Spelling = Spelling {
     wide_suffix: "",
     reserved: "break case chan const continue default defer else fallthrough for func go goto if import interface map \
         package range return select struct switch type var append bits bool bufio byte error false fmt init int int64 \
-        len make nil os panic sort strconv string strings true uint64 boolGrid intGrid sorted readLines readNumbers",
+        len make nil os panic sort strconv string strings true uint64 boolGrid intGrid sorted hasInput readWord readNumber \
+        input words places widened widenedRows narrowed rune ok",
     natives: &[
         ("array", "make({T}, {1})"),
         ("at", "{0.}[{1}]"),
+        ("cast", "{T}({0})"),
         ("choose", "func() {T} {\n\tif {0} {\n\t\treturn {1}\n\t}\n\treturn {2}\n}()"),
         ("copy", "append({T}{}, {0}...)"),
         ("get", "{0}[{1}]"),
+        ("glued", "strings.Join({0}, \"\")"),
         ("has", "func() bool { _, ok := {0}[{1}]; return ok }()"),
+        ("has_input", "hasInput()"),
         ("height", "int64(len({0}))"),
-        ("is_w", "~{0}[{1}] == 'W'"),
+        ("is_w", "={0}[{1}] == 'W'"),
         ("key", "fmt.Sprint({0})"),
         ("len", "int64(len({0}))"),
-        ("letter", "int64({0}[{1}])"),
+        ("letter", "{I}({0}[{1}])"),
         ("map", "{T}{}"),
+        ("narrowed", "int({0})"),
+        ("narrowed_list", "narrowed({0})"),
+        ("only_zeros_left", "=strings.Join(words, \"\") == strings.Repeat(\"0\", len(words))"),
+        ("places", "places({0}, {1}, {2})"),
         ("pop", "{0} = {0}[:len({0})-1]"),
-        ("popcount", "int64(bits.OnesCount64(uint64({0})))"),
+        ("popcount", "{I}(bits.OnesCount64(uint64({0})))"),
         ("push", "{0} = append({0}, {1})"),
         ("put", "{0}[{1}] = {2}"),
-        ("read_lines", "readLines()"),
-        ("read_numbers", "readNumbers()"),
+        ("read_number", "readNumber()"),
+        ("read_word", "readWord()"),
         ("sorted", "sorted({0})"),
         ("spaced", "strings.Trim(fmt.Sprint({0}), \"[]\")"),
         ("stack_at", "{0.}[{1}]"),
         ("stack_set", "{0}[{1}] = {2}"),
-        ("text", "strconv.FormatInt({0}, 10)"),
+        ("text", "fmt.Sprint({0})"),
+        ("widened", "widened({0})"),
+        ("widened_rows", "widenedRows({0})"),
+        ("words_left", "{I}(len(words))"),
         ("write_lines", "fmt.Print(strings.Join(append({0}, \"\"), \"\\n\"))"),
     ],
-    support: &[
-        (
-            "boolGrid(",
-            "func boolGrid(rows int64, columns int64) [][]bool {
-\tgrid := make([][]bool, rows)
-\tfor i := range grid {
-\t\tgrid[i] = make([]bool, columns)
-\t}
-\treturn grid
-}",
-        ),
-        (
-            "intGrid(",
-            "func intGrid(rows int64, columns int64) [][]int64 {
-\tgrid := make([][]int64, rows)
-\tfor i := range grid {
-\t\tgrid[i] = make([]int64, columns)
-\t}
-\treturn grid
-}",
-        ),
-        (
-            "sorted(",
-            "func sorted(numbers []int64) []int64 {
-\tresult := append([]int64{}, numbers...)
-\tsort.Slice(result, func(i, j int) bool { return result[i] < result[j] })
-\treturn result
-}",
-        ),
-        (
-            "readNumbers(",
-            "func readNumbers() []int64 {
-\twords := bufio.NewScanner(os.Stdin)
-\twords.Split(bufio.ScanWords)
-\tnumbers := []int64{}
-\tfor words.Scan() {
-\t\tnumber, err := strconv.ParseInt(words.Text(), 10, 64)
-\t\tif err != nil {
-\t\t\tpanic(err)
-\t\t}
-\t\tnumbers = append(numbers, number)
-\t}
-\treturn numbers
-}",
-        ),
-        (
-            "readLines(",
-            "func readLines() [][]int64 {
-\tinput := bufio.NewScanner(os.Stdin)
-\tinput.Buffer(nil, 1<<30)
-\tlines := [][]int64{}
-\tfor input.Scan() {
-\t\tnumbers := []int64{}
-\t\tfor _, word := range strings.Fields(input.Text()) {
-\t\t\tnumber, err := strconv.ParseInt(word, 10, 64)
-\t\t\tif err != nil {
-\t\t\t\tpanic(err)
-\t\t\t}
-\t\t\tnumbers = append(numbers, number)
-\t\t}
-\t\tif len(numbers) > 0 {
-\t\t\tlines = append(lines, numbers)
-\t\t}
-\t}
-\treturn lines
-}",
-        ),
-    ],
+    narrow_natives: &[("height", "len({0})"), ("len", "len({0})"), ("words_left", "len(words)")],
+    support: include_str!("support/go.txt"),
     imports: &[
         ("bufio.", "bufio"),
         ("fmt.", "fmt"),
@@ -139,26 +92,50 @@ fn is_untyped(value: &Expression) -> bool {
     }
 }
 
+/// Go has no `?`, so an instruction that only passes on a choice becomes an `if`.
+fn choose_by_if(instruction: &mut Instruction) {
+    let (Instruction::Return(value) | Instruction::Assign(_, _, value)) = &*instruction else { return };
+    let Form::Native("choose", parts) = &value.form else { return };
+    let with = |side: &Expression| match &*instruction {
+        Instruction::Assign(place, operator, _) => vec![Instruction::Assign(place.clone(), operator, side.clone())],
+        _ => vec![Instruction::Return(side.clone())],
+    };
+    *instruction = Instruction::If(parts[0].clone(), with(&parts[1]), with(&parts[2]));
+}
+
 impl Dialect for Go {
     fn spelling(&self) -> &'static Spelling {
         &SPELLING
+    }
+
+    fn width(&self) -> Width {
+        self.0
     }
 
     fn type_name(&self, kind: &Type) -> String {
         match kind {
             Type::Nothing => String::new(),
             Type::Bool => "bool".to_owned(),
-            Type::Int | Type::Heap => "int64".to_owned(),
+            Type::Int | Type::Heap | Type::Small => if self.is_small(kind) { "int" } else { "int64" }.to_owned(),
             Type::Text | Type::Letters => "string".to_owned(),
             Type::List(element) | Type::Stack(element) => format!("[]{}", self.type_name(element)),
             Type::Map(key, value) => {
-                format!("map[{}]{}", if key.is_scalar() { "int64" } else { "string" }, self.type_name(value))
+                format!(
+                    "map[{}]{}",
+                    self.type_name(if key.is_scalar() { key } else { &Type::Text }),
+                    self.type_name(value)
+                )
             }
         }
     }
 
     fn escape(&self, c: char) -> String {
-        if c == '?' { c.to_string() } else { format!("\\U{:08x}", u32::from(c)) }
+        format!("\\U{:08x}", u32::from(c))
+    }
+
+    fn prepare(&self, unit: &mut Unit) -> Result<()> {
+        unit.routines.iter_mut().for_each(|routine| walk(&mut routine.body, &mut choose_by_if));
+        Ok(())
     }
 
     fn items(&self, items: &str, kind: &Type) -> String {
@@ -172,10 +149,18 @@ impl Dialect for Go {
     }
 
     fn wide(&self, value: &Expression) -> String {
-        if is_untyped(value) { format!("int64({})", self.plain(value)) } else { self.plain(value) }
+        if is_untyped(value) && self.0 != Width::Narrow {
+            format!("int64({})", self.plain(value))
+        } else {
+            self.plain(value)
+        }
     }
 
     fn test(&self, keyword: &str, condition: &Expression) -> String {
+        let (asked, sign) = if let Form::Not(inner) = &condition.form { (&**inner, "!") } else { (condition, "") };
+        if let (Form::Native("has", parts), "if") = (&asked.form, keyword) {
+            return format!("if _, ok := {}[{}]; {sign}ok", self.plain(&parts[0]), self.plain(&parts[1]));
+        }
         format!("{} {}", if keyword == "while" { "for" } else { keyword }, self.plain(condition))
     }
 
@@ -211,8 +196,9 @@ impl Dialect for Go {
         format!("\"\" +\n\t\"{}\"", lines.join("\" +\n\t\""))
     }
 
-    fn file(&self, Pieces { imports, definitions, .. }: Pieces) -> String {
+    fn file(&self, Pieces { imports, definitions, has_method, .. }: Pieces) -> String {
         let imports = (!imports.is_empty()).then(|| format!("import (\n\t\"{}\"\n)\n", imports.join("\"\n\t\"")));
-        ["package main\n".to_owned()].into_iter().chain(imports).chain(definitions).join("\n")
+        // A judge that calls a method names the package itself.
+        (!has_method).then(|| "package main\n".to_owned()).into_iter().chain(imports).chain(definitions).join("\n")
     }
 }

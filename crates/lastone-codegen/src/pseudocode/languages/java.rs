@@ -3,19 +3,26 @@
 use itertools::Itertools;
 use lastone_base::error::{Error, Result};
 
-use super::Spelling;
-use super::print::{Binding, Dialect, Pieces};
-use crate::pseudocode::form::{CodeVariable, Expression, Form, Routine, Type, Unit, walk_expressions};
+use super::file::Pieces;
+use super::print::{Binding, Dialect};
+use super::{Spelling, Width, java_ints};
+use crate::pseudocode::form::{CodeVariable, Expression, Form, Purpose, Routine, Type, Unit, walk_expressions};
 
 /// A method holds 65535 bytes, and no part of an expression compiles to more than 8.
 const MOST_PARTS: usize = 8000;
 
-pub(super) struct Java;
+pub(super) struct Java(pub Width);
 
 const SPELLING: Spelling = Spelling {
     names: &["java"],
     has_unsigned: false,
     has_big_integers: false,
+    has_128_bits: false,
+    largest_small: i32::MAX as f64,
+    has_small_arrays: true,
+    checks_indices: true,
+    has_comprehensions: false,
+    has_cache: false,
     is_camel_case: true,
     steps_in_seconds: 1e9,
     bool_bytes: 1.0,
@@ -29,107 +36,67 @@ const SPELLING: Spelling = Spelling {
         package private protected public return short static strictfp super switch synchronized this throw throws \
         transient true try var void volatile while yield clone equals finalize getClass hashCode notify notifyAll \
         toString wait args java ArrayList Arrays Boolean HashMap Long LongBuffer Math String System sorted spaced \
-        toArray readLines readNumbers writeLines",
+        toArray writeLines hasInput readWord lines words places row_ Integer IntBuffer Solution Main",
     natives: &[
         ("abs", "Math.abs({0!})"),
         ("at", "{0.}[{1#}]"),
-        ("choose", "~{0.} ? {1!} : {2!}"),
+        ("cast", "(long) {0.}"),
+        ("choose", "~{0?} ? {1!} : {2!}"),
         ("copy", "{0.}.clone()"),
         ("floor_div", "Math.floorDiv({0!}, {1!})"),
         ("floor_mod", "Math.floorMod({0!}, {1!})"),
         ("get", "{0}.get({1!})"),
+        ("glued", "String.join(\"\", {0})"),
         ("has", "{0}.containsKey({1!})"),
-        ("height", "(long) {0.}.size()"),
-        ("is_w", "~{0}.charAt({1#}) == 'W'"),
+        ("has_input", "hasInput()"),
+        ("height", "{0.}.size()"),
+        ("is_w", "={0}.charAt({1#}) == 'W'"),
         ("key", "LongBuffer.wrap({0})"),
-        ("len", "(long) {0.}.length"),
-        ("letter", "(long) {0}.charAt({1#})"),
+        ("len", "{0.}.length"),
+        ("letter", "{0}.charAt({1#})"),
         ("list", "toArray({0})"),
         ("map", "new HashMap<>()"),
         ("max", "Math.max({0}, {1})"),
         ("min", "Math.min({0}, {1})"),
+        ("narrowed", "Math.toIntExact({0})"),
+        ("narrowed_list", "Arrays.stream({0}).mapToInt(Math::toIntExact).toArray()"),
+        ("only_zeros_left", "words.stream().allMatch(\"0\"::equals)"),
+        ("places", "places({0}, {1}, {2})"),
         ("pop", "{0}.remove({0}.size() - 1)"),
-        ("popcount", "(long) Long.bitCount({0})"),
+        ("popcount", "Long.bitCount({0})"),
         ("push", "{0}.add({1!})"),
         ("put", "{0}.put({1!}, {2!})"),
-        ("read_lines", "readLines()"),
-        ("read_numbers", "readNumbers()"),
+        ("read_number", "Long.parseLong(readWord())"),
+        ("read_word", "readWord()"),
+        ("rows", "{0}.toArray(new {I}[0][])"),
         ("same", "Arrays.equals({0}, {1})"),
         ("sorted", "sorted({0})"),
         ("spaced", "spaced({0})"),
         ("stack_at", "{0.}.get({1#})"),
         ("stack_set", "{0}.set({1#}, {2!})"),
-        ("text", "Long.toString({0})"),
+        ("sum", "Arrays.stream({0}).sum()"),
+        ("text", "String.valueOf({0})"),
+        ("widened", "Arrays.stream({0}).asLongStream().toArray()"),
+        (
+            "widened_rows",
+            "Arrays.stream({0}).map(row_ -> Arrays.stream(row_).asLongStream().toArray()).toArray(long[][]::new)",
+        ),
+        ("words_left", "words.size()"),
         ("write_lines", "writeLines({0})"),
     ],
-    support: &[
-        (
-            "toArray(",
-            "static long[] toArray(ArrayList<Long> numbers) {
-    return numbers.stream().mapToLong(x -> x).toArray();
-}",
-        ),
-        (
-            "sorted(",
-            "static long[] sorted(long[] numbers) {
-    long[] result = numbers.clone();
-    Arrays.sort(result);
-    return result;
-}",
-        ),
-        (
-            "spaced(",
-            "static String spaced(long[] numbers) {
-    return Arrays.toString(numbers).replaceAll(\"[^-0-9 ]\", \"\");
-}",
-        ),
-        (
-            "readLines(",
-            "static ArrayList<long[]> readLines() {
-    ArrayList<long[]> lines = new ArrayList<>();
-    new BufferedReader(new InputStreamReader(System.in)).lines().forEach(line -> {
-        StringTokenizer words = new StringTokenizer(line);
-        long[] numbers = new long[words.countTokens()];
-        Arrays.setAll(numbers, i -> Long.parseLong(words.nextToken()));
-        if (numbers.length > 0) {
-            lines.add(numbers);
-        }
-    });
-    return lines;
-}",
-        ),
-        (
-            "readNumbers(",
-            "static long[] readNumbers() {
-    LongStream.Builder numbers = LongStream.builder();
-    new BufferedReader(new InputStreamReader(System.in)).lines().forEach(line -> {
-        for (StringTokenizer words = new StringTokenizer(line); words.hasMoreTokens();) {
-            numbers.add(Long.parseLong(words.nextToken()));
-        }
-    });
-    return numbers.build().toArray();
-}",
-        ),
-        (
-            "writeLines(",
-            "static void writeLines(ArrayList<String> lines) {
-    StringBuilder all = new StringBuilder();
-    lines.forEach(line -> all.append(line).append('\\n'));
-    byte[] bytes = all.toString().getBytes(StandardCharsets.UTF_8);
-    System.out.write(bytes, 0, bytes.length);
-    System.out.flush();
-}",
-        ),
-    ],
+    narrow_natives: &[("key", "IntBuffer.wrap({0})"), ("read_number", "Integer.parseInt(readWord())")],
+    support: include_str!("support/java.txt"),
     imports: &[
         ("BufferedReader", "import java.io.BufferedReader;\nimport java.io.InputStreamReader;"),
+        ("IntBuffer", "import java.nio.IntBuffer;"),
         ("LongBuffer", "import java.nio.LongBuffer;"),
         ("StandardCharsets", "import java.nio.charset.StandardCharsets;"),
+        ("ArrayDeque", "import java.util.ArrayDeque;"),
         ("ArrayList", "import java.util.ArrayList;"),
         ("Arrays.", "import java.util.Arrays;"),
         ("HashMap", "import java.util.HashMap;"),
+        ("Iterator", "import java.util.Iterator;"),
         ("StringTokenizer", "import java.util.StringTokenizer;"),
-        ("LongStream", "import java.util.stream.LongStream;"),
     ],
 };
 
@@ -137,6 +104,7 @@ impl Java {
     fn boxed(&self, kind: &Type) -> String {
         match kind {
             Type::Bool => "Boolean".to_owned(),
+            _ if self.is_small(kind) => "Integer".to_owned(),
             Type::Int | Type::Heap => "Long".to_owned(),
             _ => self.type_name(kind),
         }
@@ -148,16 +116,22 @@ impl Dialect for Java {
         &SPELLING
     }
 
+    fn width(&self) -> Width {
+        self.0
+    }
+
     fn type_name(&self, kind: &Type) -> String {
         match kind {
             Type::Nothing => "void".to_owned(),
             Type::Bool => "boolean".to_owned(),
-            Type::Int | Type::Heap => "long".to_owned(),
+            Type::Int | Type::Heap | Type::Small => if self.is_small(kind) { "int" } else { "long" }.to_owned(),
             Type::Text | Type::Letters => "String".to_owned(),
             Type::List(element) => self.type_name(element) + "[]",
             Type::Stack(element) => format!("ArrayList<{}>", self.boxed(element)),
             Type::Map(key, value) => {
-                format!("HashMap<{}, {}>", if key.is_scalar() { "Long" } else { "LongBuffer" }, self.boxed(value))
+                let buffer = if self.0 == Width::Narrow { "IntBuffer" } else { "LongBuffer" };
+                let key = if key.is_scalar() { self.boxed(key) } else { buffer.to_owned() };
+                format!("HashMap<{key}, {}>", self.boxed(value))
             }
         }
     }
@@ -170,6 +144,9 @@ impl Dialect for Java {
 
     fn prepare(&self, unit: &mut Unit) -> Result<()> {
         for routine in &mut unit.routines {
+            if self.0 != Width::Narrow {
+                java_ints::narrow(&mut routine.body, java_ints::Ints::default());
+            }
             let mut parts = 0;
             walk_expressions(&mut routine.body, &mut |_| parts += 1);
             if parts > MOST_PARTS {
@@ -178,6 +155,16 @@ impl Dialect for Java {
             }
         }
         Ok(())
+    }
+
+    fn support(&self, text: &str) -> String {
+        if self.0 != Width::Narrow {
+            return text.replace("{I}", "long");
+        }
+        text.replace("{I}", "int")
+            .replace("<Long>", "<Integer>")
+            .replace("mapToLong(x", "mapToInt(x")
+            .replace("mapToLong", "map")
     }
 
     fn items(&self, items: &str, kind: &Type) -> String {
@@ -196,19 +183,16 @@ impl Dialect for Java {
                 (self.items(&self.series(items, &|item| self.plain(item)), &value.kind), Binding::Sign)
             }
             Form::Native("array" | "grid", parts) => {
-                let sizes = parts[1..].iter().map(|size| format!("[{}]", self.index(size))).join("");
+                let size = |size: &Expression| match size.as_number() {
+                    None if !self.is_small(&size.kind) => format!("[Math.toIntExact({})]", self.plain(size)),
+                    _ => format!("[{}]", self.index(size)),
+                };
+                let sizes = parts[1..].iter().map(size).join("");
                 (format!("new {}{sizes}", self.type_name(&parts[0].kind)), Binding::Sign)
             }
             Form::Binary(operator @ ("==" | "!="), sides) if sides.iter().all(is_boxed) => {
                 let [left, right] = [&sides[0], &sides[1]].map(|side| self.plain(side));
                 (format!("({}) {left} {operator} {right}", self.type_name(&sides[0].kind)), Binding::Comparison)
-            }
-            Form::Binary(operator @ ("==" | "!=" | "<" | "<=" | ">" | ">="), sides) => {
-                let [left, right] = [&sides[0], &sides[1]].map(|side| self.operand(side, Binding::Sum));
-                let bare = |side: &str| {
-                    side.strip_prefix("(long) ").filter(|rest| !rest.contains(' ')).unwrap_or(side).to_owned()
-                };
-                (format!("{} {operator} {}", bare(&left), bare(&right)), Binding::Comparison)
             }
             _ => return None,
         })
@@ -217,10 +201,15 @@ impl Dialect for Java {
     fn index(&self, value: &Expression) -> String {
         match &value.form {
             Form::Number(number) if i32::try_from(number).is_ok() => number.to_string(),
-            Form::Native("len" | "height", _) => self.plain(value).replacen("(long) ", "", 1),
+            _ if self.is_small(&value.kind) => self.plain(value),
             Form::Native("get" | "stack_at", _) => format!("{}.intValue()", self.plain(value)),
             _ => format!("(int) {}", self.operand(value, Binding::Atom)),
         }
+    }
+
+    /// A method widens its arguments itself.
+    fn lent(&self, value: &Expression) -> String {
+        self.plain(if let Form::Native("cast", parts) = &value.form { &parts[0] } else { value })
     }
 
     fn kept(&self, value: &Expression) -> String {
@@ -228,11 +217,13 @@ impl Dialect for Java {
     }
 
     fn declaration(&self, variable: &CodeVariable, value: &Expression) -> String {
-        format!("{} {} = {}", self.type_name(&value.kind), variable.name, self.plain(value))
+        format!("{} {} = {}", self.type_name(&variable.kind), variable.name, self.lent(value))
     }
 
     fn count(&self, counter: &CodeVariable, low: &Expression, high: &Expression, falls: bool) -> String {
-        let start = format!("long {} = {}", counter.name, self.plain(if falls { high } else { low }));
+        let first = if falls { high } else { low };
+        let first = if self.is_small(&counter.kind) { self.index(first) } else { self.plain(first) };
+        let start = format!("{} {} = {first}", self.type_name(&counter.kind), counter.name);
         format!("for ({})", self.three_clauses(&start, &counter.name, low, high, falls))
     }
 
@@ -245,12 +236,13 @@ impl Dialect for Java {
     }
 
     fn signature(&self, routine: &Routine) -> String {
-        if routine.is_main() {
+        if routine.purpose == Purpose::Main {
             return "public static void main(String[] args)".to_owned();
         }
         let parameters =
             routine.parameters.iter().map(|own| format!("{} {}", self.type_name(&own.kind), own.name)).join(", ");
-        format!("static {} {}({parameters})", self.type_name(&routine.result), routine.name)
+        let kind = if routine.purpose == Purpose::Method { "public" } else { "static" };
+        format!("{kind} {} {}({parameters})", self.type_name(&routine.result), routine.name)
     }
 
     fn constant(&self, name: &str, value: &Expression) -> String {
@@ -261,7 +253,7 @@ impl Dialect for Java {
         format!("\"\"\n    + \"{}\"", lines.join("\"\n    + \""))
     }
 
-    fn file(&self, Pieces { imports, definitions, has_main }: Pieces) -> String {
+    fn file(&self, Pieces { imports, definitions, has_main, .. }: Pieces) -> String {
         let class =
             self.enclosed(if has_main { "public class Main" } else { "class Solution" }, &definitions.join("\n"));
         if imports.is_empty() { class } else { format!("{}\n\n{class}", imports.join("\n")) }

@@ -1,18 +1,28 @@
-//! JavaScript from 2020 on. All integers are `BigInt`s, since a `Number` is exact only to 2^53 and xors only 32 bits.
+//! JavaScript from 2020 on. Integers are `BigInt`s unless they are known to be small: a `Number` is exact only to 2^53,
+//! and xors only 32 bits.
 
 use itertools::Itertools;
 use lastone_base::error::Result;
 
-use super::Spelling;
-use super::print::{Binding, Dialect, Pieces};
-use crate::pseudocode::form::{CodeVariable, Expression, Form, Instruction, Routine, Type, Unit, walk_expressions};
+use super::file::Pieces;
+use super::print::{Binding, Dialect};
+use super::{Spelling, Width};
+use crate::pseudocode::form::{
+    CodeVariable, Expression, Form, Instruction, Purpose, Routine, Type, Unit, walk, walk_expressions,
+};
 
-pub(super) struct JavaScript;
+pub(super) struct JavaScript(pub Width);
 
 const SPELLING: Spelling = Spelling {
     names: &["javascript", "js", "node"],
     has_unsigned: false,
     has_big_integers: true,
+    has_128_bits: false,
+    largest_small: 9e15,
+    has_small_arrays: false,
+    checks_indices: false,
+    has_comprehensions: false,
+    has_cache: false,
     is_camel_case: true,
     steps_in_seconds: 5e7,
     bool_bytes: 8.0,
@@ -26,94 +36,105 @@ const SPELLING: Spelling = Spelling {
         export extends false finally for function if implements import in instanceof interface let new null package \
         private protected public return static super switch this throw true try typeof undefined var void while with \
         yield Array BigInt Infinity Map NaN Number RangeError Set String exports module process require exact sorted \
-        readLines readNumbers",
+        hasInput readWord lines words places Math",
     natives: &[
         ("array", "new Array({1#}).fill({0})"),
         ("at", "{0.}[{1#}]"),
-        ("big", "exact({0})"),
-        ("bigs", "Array.from({0}, (x) => exact(x))"),
-        ("choose", "~{0.} ? {1} : {2}"),
+        ("cast", "exact({0})"),
+        ("choose", "~{0?} ? {1} : {2}"),
         ("contains", "{0.}.includes({1})"),
         ("copy", "[...{0.}]"),
         ("distinct", "[...new Set({0})]"),
         ("get", "{0}.get({1})"),
+        ("glued", "{0}.join(\"\")"),
         ("grid", "Array.from({ length: {1#} }, () => new Array({2#}).fill({0}))"),
         ("has", "{0}.has({1})"),
+        ("has_input", "hasInput()"),
         ("height", "BigInt({0.}.length)"),
-        ("is_w", "~{0}[{1#}] === \"W\""),
+        ("is_w", "={0}[{1#}] === \"W\""),
         ("joined", "{0.}.concat({1})"),
         ("key", "{0.}.join()"),
         ("len", "BigInt({0.}.length)"),
-        ("letter", "BigInt({0}.charCodeAt({1#}))"),
+        ("letter", "{I}({0}.charCodeAt({1#}))"),
         ("map", "new Map()"),
+        ("narrowed", "Number({0})"),
+        ("narrowed_list", "{0.}.map(Number)"),
+        ("only_zeros_left", "words.every((word) => word === \"0\")"),
+        ("places", "places({0}, {1}, {2})"),
         ("pop", "{0}.pop()"),
         ("push", "{0}.push({1})"),
         ("put", "{0}.set({1}, {2})"),
-        ("read_lines", "readLines()"),
-        ("read_numbers", "readNumbers()"),
+        ("read_number", "BigInt(readWord())"),
+        ("read_word", "readWord()"),
         ("reversed", "[...{0.}].reverse()"),
-        ("shifted_right", "~{0.} >> {1.}"),
+        ("shifted_right", ">>"),
         ("slice", "{0.}.slice({1#}, {2#})"),
         ("sorted", "sorted({0})"),
         ("spaced", "{0.}.join(\" \")"),
         ("stack_at", "{0.}[{1#}]"),
         ("stack_set", "{0}[{1#}] = {2}"),
         ("text", "String({0})"),
+        ("widened", "Array.from({0}, (x) => exact(x))"),
+        ("widened_rows", "Array.from({0}, (row) => Array.from(row, (x) => exact(x)))"),
+        ("words_left", "BigInt(words.length)"),
         ("write_lines", "process.stdout.write({0}.map((line) => `${line}\\n`).join(\"\"))"),
     ],
-    support: &[
-        (
-            "exact(",
-            "function exact(x) {
-    if (typeof x === \"number\" && !Number.isSafeInteger(x)) {
-        throw new RangeError(`${x} is not an exact integer: from 2^53 on, pass a BigInt`);
-    }
-    return BigInt(x);
-}",
-        ),
-        (
-            "sorted(",
-            "function sorted(numbers) {
-    return [...numbers].sort((a, b) => Number(a - b));
-}",
-        ),
-        (
-            "readNumbers(",
-            "function readNumbers() {
-    return (require(\"fs\").readFileSync(0, \"utf8\").match(/\\S+/g) ?? []).map(BigInt);
-}",
-        ),
-        (
-            "readLines(",
-            "function readLines() {
-    const lines = require(\"fs\").readFileSync(0, \"utf8\").match(/\\S.*/g) ?? [];
-    return lines.map((line) => line.match(/\\S+/g).map(BigInt));
-}",
-        ),
+    narrow_natives: &[
+        ("abs", "Math.abs({0})"),
+        ("height", "{0.}.length"),
+        ("len", "{0.}.length"),
+        ("max", "Math.max({0}, {1})"),
+        ("min", "Math.min({0}, {1})"),
+        ("read_number", "Number(BigInt(readWord()))"),
+        ("sum", "{0.}.reduce((total, x) => total + x, 0)"),
+        ("words_left", "words.length"),
     ],
+    support: include_str!("support/javascript.txt"),
     imports: &[],
 };
+
+/// `/=` would leave a fraction in a `Number`.
+fn spell_out_division(instruction: &mut Instruction) {
+    if let Instruction::Assign(place, operator @ "/", value) = instruction {
+        value.form = Form::Binary(operator, Box::new([place.clone(), value.clone()]));
+        *operator = "";
+    }
+}
 
 impl Dialect for JavaScript {
     fn spelling(&self) -> &'static Spelling {
         &SPELLING
     }
 
-    fn type_name(&self, _: &Type) -> String {
-        String::new()
+    fn width(&self) -> Width {
+        self.0
+    }
+
+    /// The function that makes a number of that kind.
+    fn type_name(&self, kind: &Type) -> String {
+        if self.is_small(kind) { "Number" } else { "BigInt" }.to_owned()
     }
 
     fn escape(&self, c: char) -> String {
-        c.escape_default().to_string()
+        c.escape_unicode().to_string()
     }
 
     /// A public function also takes `Number`s, unless they may have been rounded.
     fn prepare(&self, unit: &mut Unit) -> Result<()> {
         let converted = |value: &Expression| {
-            let form = Form::Native(if value.kind.is_scalar() { "big" } else { "bigs" }, vec![value.clone()]);
+            let how = match value.kind.element() {
+                None => "cast",
+                Some(element) if element.is_number() => "widened",
+                Some(_) => "widened_rows",
+            };
+            let form = Form::Native(how, vec![value.clone()]);
             Expression { form, kind: value.kind.clone() }
         };
-        for routine in unit.routines.iter_mut().filter(|routine| routine.is_public) {
+        if self.0 == Width::Narrow {
+            unit.routines.iter_mut().for_each(|routine| walk(&mut routine.body, &mut spell_out_division));
+            return Ok(());
+        }
+        for routine in unit.routines.iter_mut().filter(|routine| routine.purpose == Purpose::Public) {
             let is_one_line = matches!(routine.body[..], [Instruction::Return(_)]);
             for CodeVariable { name, kind, .. } in routine.parameters.iter().rev().filter(|parameter| parameter.is_read)
             {
@@ -138,7 +159,10 @@ impl Dialect for JavaScript {
     }
 
     fn own(&self, value: &Expression) -> Option<(String, Binding)> {
-        let text = value.as_number().map(|_| self.wide(value))?;
+        if let (Form::Binary("/", sides), Width::Narrow) = (&value.form, self.0) {
+            return Some((format!("Math.trunc({})", self.operation("/", &sides[0], &sides[1]).0), Binding::Atom));
+        }
+        let text = value.as_number().filter(|_| !self.is_small(&value.kind)).map(|_| self.wide(value))?;
         let binding = if text.starts_with('-') { Binding::Sign } else { Binding::Atom };
         Some((text, binding))
     }
@@ -155,6 +179,7 @@ impl Dialect for JavaScript {
         match &value.form {
             Form::Number(number) => number.to_string(),
             Form::Native("len" | "height", parts) => format!("{}.length", self.operand(&parts[0], Binding::Atom)),
+            _ if self.is_small(&value.kind) => self.plain(value),
             _ => format!("Number({})", self.plain(value)),
         }
     }
@@ -177,7 +202,15 @@ impl Dialect for JavaScript {
     }
 
     fn signature(&self, routine: &Routine) -> String {
-        format!("function {}({})", routine.name, routine.parameters.iter().map(|own| &own.name).join(", "))
+        let parameters = routine.parameters.iter().map(|own| &own.name).join(", ");
+        match routine.purpose {
+            Purpose::Method => format!("var {} = function({parameters})", routine.name),
+            _ => format!("function {}({parameters})", routine.name),
+        }
+    }
+
+    fn method(&self, text: String) -> String {
+        format!("{};\n", text.trim_end())
     }
 
     fn constant(&self, name: &str, value: &Expression) -> String {

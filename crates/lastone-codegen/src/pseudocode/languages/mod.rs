@@ -1,8 +1,10 @@
 //! The languages. Each is one file, and a row in [`Language`].
 
 mod cpp;
+mod file;
 mod go;
 mod java;
+mod java_ints;
 mod javascript;
 mod print;
 mod python;
@@ -16,6 +18,7 @@ use itertools::Itertools;
 use lastone_base::error::{Error, Result, excerpt};
 use serde::Serialize;
 
+pub(crate) use self::file::print;
 pub(crate) use self::print::{Dialect, comment_lines};
 use super::form::Type;
 
@@ -42,16 +45,31 @@ impl Language {
     /// Every language.
     pub const ALL: &[Self] = &[Self::Rust, Self::Python, Self::Java, Self::Cpp, Self::JavaScript, Self::Go];
 
-    pub(crate) fn dialect(self) -> &'static dyn Dialect {
+    pub(crate) fn dialect(self, width: Width) -> Box<dyn Dialect> {
         match self {
-            Self::Rust => &rust::Rust,
-            Self::Python => &python::Python,
-            Self::Java => &java::Java,
-            Self::Cpp => &cpp::Cpp,
-            Self::JavaScript => &javascript::JavaScript,
-            Self::Go => &go::Go,
+            Self::Rust => Box::new(rust::Rust(width)),
+            Self::Python => Box::new(python::Python),
+            Self::Java => Box::new(java::Java(width)),
+            Self::Cpp => Box::new(cpp::Cpp(width)),
+            Self::JavaScript => Box::new(javascript::JavaScript(width)),
+            Self::Go => Box::new(go::Go(width)),
         }
     }
+
+    pub(crate) fn spelling(self) -> &'static Spelling {
+        self.dialect(Width::Wide).spelling()
+    }
+}
+
+/// How large the numbers of a file may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Width {
+    /// The language's `int`, or in JavaScript `Number`.
+    Narrow,
+    /// 64 bits, or without end where the language has such numbers.
+    Wide,
+    /// 128 bits.
+    Huge,
 }
 
 /// What can be said of a language in a table.
@@ -60,6 +78,16 @@ pub(crate) struct Spelling {
     pub names: &'static [&'static str],
     pub has_unsigned: bool,
     pub has_big_integers: bool,
+    pub has_128_bits: bool,
+    /// The largest number of a [narrow](Width::Narrow) file, or 0 if the language has only one width.
+    pub largest_small: f64,
+    /// Whether an index must be an `int`, and no wider number becomes one without a word.
+    pub has_small_arrays: bool,
+    /// Whether an index outside its array stops the program.
+    pub checks_indices: bool,
+    pub has_comprehensions: bool,
+    /// Whether it can remember the results of a function of numbers, also of one within another.
+    pub has_cache: bool,
     pub is_camel_case: bool,
     /// About how many turns of a simple loop take a few seconds.
     pub steps_in_seconds: f64,
@@ -77,20 +105,20 @@ pub(crate) struct Spelling {
     pub reserved: &'static str,
     /// How the primitives are spelt, and the functions of the library that the language has itself.
     ///
-    /// `{0}` is the first argument, `{0.}` the same as an operand, `{0#}` as an index, `{0&}` lent to a function, and
-    /// `{0!}` as a value to keep. `{T}` is the type of the result. What starts with `~` needs brackets as an operand.
+    /// `{0}` is the first argument, `{0.}` the same as an operand, `{0?}` as a part of a choice, `{0#}` as an index,
+    /// `{0&}` lent to a function, and `{0!}` as a value to keep. `{T}` is the type of the result, and `{I}` the file's
+    /// `int`. What starts with `~` needs brackets as an operand, and what starts with `=` binds as a comparison. A bare
+    /// operator stands between two arguments. A primitive that is not listed is its first argument.
     pub natives: &'static [(&'static str, &'static str)],
-    /// Definitions that the natives rely on, each included if the text before it occurs.
-    pub support: &'static [(&'static str, &'static str)],
+    /// Those that are spelt otherwise in a narrow file.
+    pub narrow_natives: &'static [(&'static str, &'static str)],
+    /// Definitions that the natives rely on. Each follows a line `== text`, and is included if that text occurs.
+    pub support: &'static str,
     /// Imports, likewise.
     pub imports: &'static [(&'static str, &'static str)],
 }
 
 impl Spelling {
-    pub(crate) fn native(&self, name: &str) -> Option<(&'static str, &'static str)> {
-        self.natives.iter().copied().find(|(known, _)| *known == name)
-    }
-
     pub(crate) fn holds(&self, number: &IBig, kind: &Type) -> bool {
         let is_int = i64::try_from(number).is_ok_and(|number| number > i64::MIN);
         self.has_big_integers || if *kind == Type::Heap { u64::try_from(number).is_ok() } else { is_int }
@@ -101,7 +129,7 @@ impl FromStr for Language {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let is_meant = |language: &Self| language.dialect().spelling().names.contains(&&*text.to_ascii_lowercase());
+        let is_meant = |language: &Self| language.spelling().names.contains(&&*text.to_ascii_lowercase());
         Self::ALL.iter().copied().find(is_meant).ok_or_else(|| {
             Error::input(format!("no code is written in `{}`", excerpt(text)))
                 .with_help(format!("use one of {}", Self::ALL.iter().join(", ")))
@@ -111,6 +139,6 @@ impl FromStr for Language {
 
 impl fmt::Display for Language {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.dialect().spelling().names[0])
+        f.write_str(self.spelling().names[0])
     }
 }

@@ -5,8 +5,9 @@ use dashu_int::IBig;
 use itertools::Itertools;
 use lastone_base::error::Result;
 
-use super::Spelling;
-use crate::pseudocode::form::{CodeVariable, Expression, Form, Instruction, Routine, Type, Unit};
+use super::file::Pieces;
+use super::{Spelling, Width};
+use crate::pseudocode::form::{CodeVariable, Expression, Form, Instruction, Purpose, Routine, Type, Unit};
 
 const WIDTH: usize = 96;
 
@@ -23,19 +24,14 @@ pub(crate) enum Binding {
     Atom,
 }
 
-/// A file but for its frame.
-pub(crate) struct Pieces {
-    pub imports: Vec<&'static str>,
-    pub definitions: Vec<String>,
-    pub has_main: bool,
-}
-
-pub(crate) trait Dialect: Sync {
+pub(crate) trait Dialect {
     fn spelling(&self) -> &'static Spelling;
+
+    fn width(&self) -> Width;
 
     fn type_name(&self, kind: &Type) -> String;
 
-    /// One character of a string that is not plain ASCII.
+    /// One character of a string that is not printable ASCII.
     fn escape(&self, c: char) -> String;
 
     /// A list of `kind`, given its items between commas.
@@ -57,6 +53,32 @@ pub(crate) trait Dialect: Sync {
     fn long_text(&self, lines: &[&str]) -> String;
 
     fn file(&self, pieces: Pieces) -> String;
+
+    /// Whether a number of this `kind` is the language's `int`.
+    fn is_small(&self, kind: &Type) -> bool {
+        *kind == Type::Small || kind.is_number() && self.width() == Width::Narrow
+    }
+
+    /// The name and the template of a [native](Spelling::natives).
+    fn native(&self, name: &str) -> Option<(&'static str, &'static str)> {
+        let narrow = if self.width() == Width::Narrow { self.spelling().narrow_natives } else { &[] };
+        let is_too_short = self.width() == Width::Huge && matches!(name, "abs" | "popcount");
+        narrow.iter().chain(self.spelling().natives).copied().find(|(known, _)| *known == name && !is_too_short)
+    }
+
+    /// One of the [supporting definitions](Spelling::support), for the numbers of this file.
+    fn support(&self, text: &str) -> String {
+        text.replace("{I}", &self.type_name(&Type::Int))
+    }
+
+    /// The whole text of a judge's method, within what the judge wants around it.
+    fn method(&self, text: String) -> String {
+        text
+    }
+
+    fn method_name(&self, name: &str) -> String {
+        name.to_owned()
+    }
 
     /// A name of the user's, as far as the language's customs allow it.
     fn adopt(&self, name: &str) -> String {
@@ -110,7 +132,7 @@ pub(crate) trait Dialect: Sync {
     /// `value`, in 64 bits even if it is made of literals.
     fn wide(&self, value: &Expression) -> String {
         match &value.form {
-            Form::Number(number) => format!("{number}{}", self.spelling().wide_suffix),
+            Form::Number(number) if !self.is_small(&value.kind) => format!("{number}{}", self.spelling().wide_suffix),
             _ => self.plain(value),
         }
     }
@@ -144,9 +166,15 @@ pub(crate) trait Dialect: Sync {
                 (self.long_text(&lines.collect_vec()), Binding::Atom)
             }
             Form::Text(text) => {
-                let is_plain = |c: char| (c == ' ' || c.is_ascii_graphic()) && !"\"\\?".contains(c);
-                let escaped = text.chars().map(|c| if is_plain(c) { c.to_string() } else { self.escape(c) }).join("");
-                (format!("\"{escaped}\""), Binding::Atom)
+                let escaped = |c: char| match c {
+                    '"' | '\\' => format!("\\{c}"),
+                    '\n' => "\\n".to_owned(),
+                    // C++ reads `??/` as a backslash.
+                    '?' if text.contains("??") && self.spelling().names[0] == "cpp" => "\\?".to_owned(),
+                    ' '..='~' => c.to_string(),
+                    _ => self.escape(c),
+                };
+                (format!("\"{}\"", text.chars().map(escaped).join("")), Binding::Atom)
             }
             Form::Name { name, .. } => (name.clone(), Binding::Atom),
             // C++ warns of `!a == b`.
@@ -161,10 +189,13 @@ pub(crate) trait Dialect: Sync {
             Form::Call(name, arguments) => {
                 (format!("{name}({})", arguments.iter().map(|argument| self.lent(argument)).join(", ")), Binding::Atom)
             }
-            Form::Native(name, arguments) => {
-                let template = self.spelling().native(name).map_or("{0}", |(_, template)| template);
-                self.fill(template, arguments, &value.kind)
+            Form::Native("concat", parts) => {
+                (parts.iter().map(|part| self.operand(part, Binding::Product)).join(" + "), Binding::Sum)
             }
+            Form::Native(name, arguments) => match (self.native(name).map_or("{0}", |own| own.1), &arguments[..]) {
+                (operator, [left, right]) if !operator.contains('{') => self.operation(operator, left, right),
+                (template, _) => self.fill(template, arguments, &value.kind),
+            },
         }
     }
 
@@ -191,8 +222,11 @@ pub(crate) trait Dialect: Sync {
         if let [b'{', digit @ b'0'..=b'9', b'}'] = template.as_bytes() {
             return self.spell(&arguments[usize::from(digit - b'0')]);
         }
-        let (mut rest, binding) =
-            template.strip_prefix('~').map_or((template, Binding::Atom), |rest| (rest, Binding::Loose));
+        let (mut rest, binding) = match template.split_at_checked(1) {
+            Some(("~", rest)) => (rest, Binding::Loose),
+            Some(("=", rest)) => (rest, Binding::Comparison),
+            _ => (template, Binding::Atom),
+        };
         let mut text = String::new();
         while let Some((before, after)) = rest.split_once('{') {
             text += before;
@@ -201,9 +235,11 @@ pub(crate) trait Dialect: Sync {
             let filling = match (argument, hole.get(1..)) {
                 (Some(argument), Some("")) => Some(self.plain(argument)),
                 (Some(argument), Some(".")) => Some(self.operand(argument, Binding::Atom)),
+                (Some(argument), Some("?")) => Some(self.operand(argument, Binding::Logic)),
                 (Some(argument), Some("#")) => Some(self.index(argument)),
                 (Some(argument), Some("&")) => Some(self.lent(argument)),
                 (Some(argument), Some("!")) => Some(self.kept(argument)),
+                _ if hole == "I" => Some(self.type_name(&Type::Int)),
                 _ => (hole == "T").then(|| self.type_name(result)),
             };
             rest = if filling.is_some() { after_hole } else { after };
@@ -248,8 +284,11 @@ pub(crate) trait Dialect: Sync {
             Instruction::Do(call) => format!("{}{end}\n", self.plain(call)),
             Instruction::If(condition, then, otherwise) => {
                 let first = self.enclosed(&self.test("if", condition), &self.block(then, false));
+                let is_chain = matches!(otherwise[..], [Instruction::If(..)]);
                 match self.block(otherwise, false) {
                     second if second.is_empty() => first,
+                    second if is_chain && closer.is_empty() => format!("{first}el{second}"),
+                    second if is_chain => format!("{} else {second}", first.trim_end()),
                     second if closer.is_empty() => first + &self.enclosed("else", &second),
                     second => format!("{} {}", first.trim_end(), self.enclosed("else", &second)),
                 }
@@ -261,6 +300,7 @@ pub(crate) trait Dialect: Sync {
                 self.enclosed(&self.count(counter, low, high, *falls), &self.block(body, false))
             }
             Instruction::Each(item, list, body) => self.enclosed(&self.each(item, list), &self.block(body, false)),
+            Instruction::Define(routine) => format!("{}{}\n", if index > 0 { "\n" } else { "" }, self.routine(routine)),
             Instruction::Break => format!("break{end}\n"),
             Instruction::Continue => format!("continue{end}\n"),
             Instruction::Return(value) => self.returning(value, is_outermost && index + 1 == block.len()) + "\n",
@@ -269,26 +309,10 @@ pub(crate) trait Dialect: Sync {
         block.iter().enumerate().map(spell).join("")
     }
 
-    fn unit(&self, unit: &Unit) -> String {
-        let spelling = self.spelling();
-        let routine = |routine: &Routine| {
-            let comment = routine.comment.iter().map(|paragraph| self.comment(paragraph)).join("");
-            comment + &self.enclosed(&self.signature(routine), &self.block(&routine.body, true))
-        };
-        let constants = unit.constants.iter().map(|(name, value)| self.constant(name, value) + "\n");
-        let mut definitions = constants.chain(unit.routines.iter().map(routine)).collect_vec();
-        // Comments and strings may hold the user's text, which asks for nothing.
-        let occurs = |definitions: &[String], needle: &str| {
-            let mut lines = definitions.iter().flat_map(|text| text.lines()).map(str::trim_start);
-            lines.any(|line| {
-                !line.starts_with(spelling.comment) && line.split('"').next().is_some_and(|code| code.contains(needle))
-            })
-        };
-        let support = spelling.support.iter().filter(|(needle, _)| occurs(&definitions, needle));
-        definitions.splice(..0, support.map(|(_, text)| format!("{text}\n")).collect_vec());
-        let imports = spelling.imports.iter().filter(|(needle, _)| occurs(&definitions, needle));
-        let imports = imports.map(|(_, import)| *import).dedup().collect();
-        self.file(Pieces { imports, definitions, has_main: unit.routines.iter().any(Routine::is_main) })
+    fn routine(&self, routine: &Routine) -> String {
+        let comment = routine.comment.iter().map(|paragraph| self.comment(paragraph)).join("");
+        let text = comment + &self.enclosed(&self.signature(routine), &self.block(&routine.body, true));
+        if routine.purpose == Purpose::Method { self.method(text) } else { text }
     }
 }
 

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::Spelling;
-use super::print::{Binding, Dialect, Pieces, less_one};
-use crate::pseudocode::form::{CodeVariable, Expression, Form, Routine, Type};
+use super::file::Pieces;
+use super::print::{Binding, Dialect, less_one};
+use super::{Spelling, Width};
+use crate::pseudocode::form::{CodeVariable, Expression, Form, Purpose, Routine, Type};
 
 pub(super) struct Python;
 
@@ -12,6 +13,12 @@ const SPELLING: Spelling = Spelling {
     names: &["python", "python3", "py"],
     has_unsigned: false,
     has_big_integers: true,
+    has_128_bits: false,
+    largest_small: 0.0,
+    has_small_arrays: false,
+    checks_indices: false,
+    has_comprehensions: true,
+    has_cache: true,
     is_camel_case: false,
     steps_in_seconds: 5e7,
     bool_bytes: 8.0,
@@ -22,28 +29,37 @@ const SPELLING: Spelling = Spelling {
     wide_suffix: "",
     reserved: "False None True and as assert async await break class continue def del elif else except finally for from \
         global if import in is lambda nonlocal not or pass raise return try while with yield ValueError abs bin bool \
-        dict hasattr int len list map math max min ord range sorted str sum sys tuple read_lines read_numbers write_lines",
+        dict hasattr int len list map math max min ord range sorted str sum sys tuple accumulate all any cache deque \
+        has_input read_word reduce self words xor Solution",
     natives: &[
         ("abs", "abs({0})"),
+        ("all", "all({0})"),
+        ("allow_long_numbers", "if hasattr(sys, \"set_int_max_str_digits\"):\n    sys.set_int_max_str_digits(0)"),
+        ("any", "any({0})"),
         ("array", "~[{0}] * {1.}"),
         ("at", "{0.}[{1}]"),
+        ("best", "max({0}, default=0)"),
         ("bit_length", "({0}).bit_length()"),
-        ("choose", "~{1.} if {0.} else {2.}"),
-        ("contains", "~{1.} in {0.}"),
+        ("choose", "~{1?} if {0?} else {2?}"),
+        ("contains", "={1.} in {0?}"),
         ("copy", "{0.}[:]"),
         ("count", "{0.}.count({1})"),
         ("distinct", "list(dict.fromkeys({0}))"),
-        ("floor_div", "~{0.} // {1.}"),
-        ("floor_mod", "~{0.} % {1.}"),
+        ("extend", "{0} += {1}"),
+        ("floor_div", "/"),
+        ("floor_mod", "%"),
         ("gcd", "math.gcd({0}, {1})"),
+        ("gcd_of_all", "math.gcd(*{0.})"),
         ("get", "{0}[{1}]"),
+        ("glued", "\"\".join({0})"),
         ("greatest", "max({0})"),
         ("grid", "[[{0}] * {2.} for _ in range({1})]"),
-        ("has", "~{1.} in {0}"),
+        ("has", "={1?} in {0}"),
+        ("has_input", "has_input()"),
         ("height", "len({0})"),
-        ("is_w", "~{0}[{1}] == \"W\""),
+        ("is_w", "={0}[{1}] == \"W\""),
         ("isqrt", "math.isqrt({0})"),
-        ("joined", "~{0.} + {1.}"),
+        ("joined", "+"),
         ("key", "tuple({0})"),
         ("largest_heap", "max({0}, default=0)"),
         ("least", "min({0})"),
@@ -53,46 +69,109 @@ const SPELLING: Spelling = Spelling {
         ("max", "max({0}, {1})"),
         ("min", "min({0}, {1})"),
         ("numbers_from", "list(range({0}, {1.} + 1))"),
+        ("only_zeros_left", "all(word == \"0\" for word in words)"),
         ("pop", "{0}.pop()"),
         ("popcount", "bin({0}).count(\"1\")"),
+        ("prefix_sums", "[0, *accumulate({0})]"),
         ("push", "{0}.append({1})"),
         ("put", "{0}[{1}] = {2}"),
-        ("read_lines", "[list(map(int, line.split())) for line in sys.stdin if line.strip()]"),
-        ("read_numbers", "list(map(int, sys.stdin.read().split()))"),
-        ("repeated", "~{0.} * {1.}"),
+        ("read_number", "int(read_word())"),
+        ("read_word", "read_word()"),
+        ("repeated", "*"),
         ("reversed", "{0.}[::-1]"),
-        ("same", "~{0.} == {1.}"),
-        ("shifted_right", "~{0.} >> {1.}"),
+        ("same", "=="),
+        ("shifted_right", ">>"),
         ("slice", "{0.}[{1}:{2}]"),
         ("sorted", "sorted({0})"),
-        ("spaced", "str.join(\" \", map(str, {0}))"),
+        ("spaced", "\" \".join(map(str, {0}))"),
         ("stack_at", "{0.}[{1}]"),
         ("stack_set", "{0}[{1}] = {2}"),
         ("sum", "sum({0})"),
+        ("sum_between", "sum({0.}[{1}:{2}])"),
         ("text", "str({0})"),
+        ("words_left", "len(words)"),
         ("write_lines", "sys.stdout.buffer.write(\"\".join(line + \"\\n\" for line in {0}).encode())"),
+        ("xor", "reduce(xor, {0}, 0)"),
     ],
-    support: &[],
-    imports: &[("math.", "import math"), ("sys.", "import sys")],
+    narrow_natives: &[],
+    support: include_str!("support/python.txt"),
+    imports: &[
+        ("math.", "import math"),
+        ("sys.", "import sys"),
+        ("deque[", "from collections import deque"),
+        ("@cache", "from functools import cache"),
+        ("reduce(", "from functools import reduce"),
+        ("accumulate(", "from itertools import accumulate"),
+        ("reduce(xor", "from operator import xor"),
+    ],
 };
 
-/// Python refuses to read or print more than 4300 digits, unless it is told otherwise or is too old to be told.
-const START: &str = r#"if __name__ == "__main__":
-    if hasattr(sys, "set_int_max_str_digits"):
-        sys.set_int_max_str_digits(0)
-    main()
-"#;
+/// A comprehension that is longer gets a line for each of its loops.
+const LONGEST_COMPREHENSION: usize = 80;
+/// A call takes up to four of these, and about 1 kB of the stack.
+const DEEP_RECURSION: &str = "sys.setrecursionlimit(20000)\n";
+
+impl Python {
+    fn range(&self, low: &Expression, high: &Expression, falls: bool) -> String {
+        let beyond = |end: &Expression, sign: &str, step: i32| match end.as_number() {
+            Some(number) => (number + step).to_string(),
+            None => format!("{} {sign} 1", self.operand(end, Binding::Sum)),
+        };
+        let past = less_one(high).map_or_else(|| beyond(high, "+", 1), |past| self.plain(past));
+        match self.plain(low) {
+            _ if falls => format!("range({}, {}, -1)", self.plain(high), beyond(low, "-", -1)),
+            first if first == "0" => format!("range({past})"),
+            first => format!("range({first}, {past})"),
+        }
+    }
+
+    /// `parts` are the item and then the clauses.
+    fn comprehension(&self, opening: &str, parts: &[Expression], closing: &str) -> String {
+        let line = |part: &Expression| match (&part.form, part.parts()) {
+            (Form::Native("each", _), [item, list]) => {
+                format!("for {} in {}", self.plain(item), self.operand(list, Binding::Logic))
+            }
+            (Form::Native(way @ ("up" | "down"), _), [counter, low, high]) => {
+                format!("for {} in {}", self.plain(counter), self.range(low, high, *way == "down"))
+            }
+            (Form::Native("when", _), [test]) => format!("if {}", self.operand(test, Binding::Logic)),
+            _ => self.plain(part),
+        };
+        let lines = parts.iter().map(line).collect_vec();
+        match lines.join(" ") {
+            text if text.len() <= LONGEST_COMPREHENSION => format!("{opening}{text}{closing}"),
+            _ => format!("{opening}\n{}{closing}", self.indented(&lines.join("\n"))),
+        }
+    }
+
+    fn slice(&self, list: &Expression, start: &Expression, end: &Expression) -> String {
+        let start = if *start == Expression::number(0) { String::new() } else { self.plain(start) };
+        let is_to_the_end = matches!(&end.form, Form::Native("len", of) if of[0] == *list);
+        let end = if is_to_the_end { String::new() } else { self.plain(end) };
+        format!("{}[{start}:{end}]", self.operand(list, Binding::Atom))
+    }
+
+    fn places(&self, word: &Expression, alphabet: &Expression, first: &Expression) -> String {
+        let shift = first.as_number().filter(|first| !first.is_zero()).map(|first| format!("{first:+}"));
+        let shift = shift.map(|shift| format!(" {} {}", &shift[..1], &shift[1..])).unwrap_or_default();
+        format!("[{}.index(letter){shift} for letter in {}]", self.plain(alphabet), self.plain(word))
+    }
+}
 
 impl Dialect for Python {
     fn spelling(&self) -> &'static Spelling {
         &SPELLING
     }
 
+    fn width(&self) -> Width {
+        Width::Wide
+    }
+
     fn type_name(&self, kind: &Type) -> String {
         match kind {
             Type::Nothing => "None".to_owned(),
             Type::Bool => "bool".to_owned(),
-            Type::Int | Type::Heap => "int".to_owned(),
+            Type::Int | Type::Heap | Type::Small => "int".to_owned(),
             Type::Text | Type::Letters => "str".to_owned(),
             Type::List(element) | Type::Stack(element) => format!("list[{}]", self.type_name(element)),
             Type::Map(key, value) => {
@@ -102,7 +181,7 @@ impl Dialect for Python {
     }
 
     fn escape(&self, c: char) -> String {
-        if c == '?' { c.to_string() } else { format!("\\U{:08x}", u32::from(c)) }
+        format!("\\U{:08x}", u32::from(c))
     }
 
     fn items(&self, items: &str, _: &Type) -> String {
@@ -110,8 +189,26 @@ impl Dialect for Python {
     }
 
     fn own(&self, value: &Expression) -> Option<(String, Binding)> {
-        let Form::Truth(truth) = value.form else { return None };
-        Some((if truth { "True" } else { "False" }.to_owned(), Binding::Atom))
+        let text = match (&value.form, value.parts()) {
+            (Form::Truth(truth), _) => if *truth { "True" } else { "False" }.to_owned(),
+            (Form::Not(_), [Expression { form: Form::Native(name @ ("has" | "contains"), parts), .. }]) => {
+                let template = if *name == "has" { "={1?} not in {0}" } else { "={1.} not in {0?}" };
+                return Some(self.fill(template, parts, &value.kind));
+            }
+            (Form::Native("any_of", _), parts) => self.comprehension("any(", parts, ")"),
+            (Form::Native("all_of", _), parts) => self.comprehension("all(", parts, ")"),
+            (Form::Native("sum_of", _), parts) => self.comprehension("sum(", parts, ")"),
+            (Form::Native("list_of", _), parts) => self.comprehension("[", parts, "]"),
+            (Form::Native("best_of", _), parts) => self.comprehension("max([", parts, "], default=0)"),
+            (Form::Native("slice", _), [list, start, end]) => self.slice(list, start, end),
+            (Form::Native("places", _), [word, alphabet, first]) => self.places(word, alphabet, first),
+            _ => return None,
+        };
+        Some((text, Binding::Atom))
+    }
+
+    fn method(&self, text: String) -> String {
+        self.enclosed("class Solution", &text)
     }
 
     fn operator(&self, operator: &'static str) -> &'static str {
@@ -138,17 +235,7 @@ impl Dialect for Python {
     }
 
     fn count(&self, counter: &CodeVariable, low: &Expression, high: &Expression, falls: bool) -> String {
-        let beyond = |end: &Expression, sign: &str, step: i32| match end.as_number() {
-            Some(number) => (number + step).to_string(),
-            None => format!("{} {sign} 1", self.operand(end, Binding::Sum)),
-        };
-        let past = less_one(high).map_or_else(|| beyond(high, "+", 1), |past| self.plain(past));
-        let range = match self.plain(low) {
-            _ if falls => format!("{}, {}, -1", self.plain(high), beyond(low, "-", -1)),
-            first if first == "0" => past,
-            first => format!("{first}, {past}"),
-        };
-        format!("for {} in range({range})", if counter.is_read { &counter.name } else { "_" })
+        format!("for {} in {}", if counter.is_read { &counter.name } else { "_" }, self.range(low, high, falls))
     }
 
     fn each(&self, item: &CodeVariable, list: &Expression) -> String {
@@ -160,9 +247,11 @@ impl Dialect for Python {
     }
 
     fn signature(&self, routine: &Routine) -> String {
-        let parameters =
-            routine.parameters.iter().map(|own| format!("{}: {}", own.name, self.type_name(&own.kind))).join(", ");
-        format!("def {}({parameters}) -> {}", routine.name, self.type_name(&routine.result))
+        let parameters = routine.parameters.iter().map(|own| format!("{}: {}", own.name, self.type_name(&own.kind)));
+        let receiver = (routine.purpose == Purpose::Method).then(|| "self".to_owned());
+        let parameters = receiver.into_iter().chain(parameters).join(", ");
+        let mark = if routine.is_cached { "@cache\n" } else { "" };
+        format!("{mark}def {}({parameters}) -> {}", routine.name, self.type_name(&routine.result))
     }
 
     fn constant(&self, name: &str, value: &Expression) -> String {
@@ -173,9 +262,13 @@ impl Dialect for Python {
         format!("(\n    \"{}\"\n)", lines.join("\"\n    \""))
     }
 
-    fn file(&self, Pieces { imports, definitions, has_main }: Pieces) -> String {
-        let imports = (!imports.is_empty()).then(|| imports.join("\n") + "\n");
-        let start = has_main.then(|| START.to_owned());
+    fn file(&self, Pieces { mut imports, definitions, has_main, recurses_deeply, .. }: Pieces) -> String {
+        if recurses_deeply && !imports.contains(&"import sys") {
+            imports.insert(usize::from(imports.contains(&"import math")), "import sys");
+        }
+        let setting = if recurses_deeply { format!("\n{DEEP_RECURSION}") } else { String::new() };
+        let imports = (!imports.is_empty()).then(|| imports.join("\n") + "\n" + &setting);
+        let start = has_main.then(|| "if __name__ == \"__main__\":\n    main()\n".to_owned());
         imports.into_iter().chain(definitions).chain(start).join("\n\n")
     }
 }

@@ -2,16 +2,23 @@
 
 use itertools::Itertools;
 
-use super::Spelling;
-use super::print::{Binding, Dialect, Pieces, less_one};
-use crate::pseudocode::form::{CodeVariable, Expression, Form, Routine, Type};
+use super::file::Pieces;
+use super::print::{Binding, Dialect, less_one};
+use super::{Spelling, Width};
+use crate::pseudocode::form::{CodeVariable, Expression, Form, Purpose, Routine, Type};
 
-pub(super) struct Rust;
+pub(super) struct Rust(pub Width);
 
 const SPELLING: Spelling = Spelling {
     names: &["rust", "rs"],
     has_unsigned: true,
     has_big_integers: false,
+    has_128_bits: true,
+    largest_small: i32::MAX as f64,
+    has_small_arrays: false,
+    checks_indices: true,
+    has_comprehensions: false,
+    has_cache: false,
     is_camel_case: false,
     steps_in_seconds: 2e9,
     bool_bytes: 1.0,
@@ -23,9 +30,9 @@ const SPELLING: Spelling = Spelling {
     reserved: "abstract as async await become box break const continue crate do dyn else enum extern false final fn for \
         gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait \
         true try type typeof unsafe unsized use virtual where while yield i64 u64 usize std sorted spaced \
-        read_lines read_numbers",
+        i32 i128 has_input read_word read_number words_left only_zeros_left places",
     natives: &[
-        ("abs", "i64::abs({0})"),
+        ("abs", "{T}::abs({0})"),
         ("array", "vec![{0!}; {1#}]"),
         ("at", "{0.}[{1#}]"),
         ("cast", "~{0.} as {T}"),
@@ -33,77 +40,71 @@ const SPELLING: Spelling = Spelling {
         ("contains", "{0.}.contains(&{1.})"),
         ("copy", "{0.}.to_vec()"),
         ("get", "{0}[&{1.}]"),
+        ("glued", "{0}.concat()"),
         ("grid", "vec![vec![{0!}; {2#}]; {1#}]"),
         ("has", "{0}.contains_key(&{1.})"),
+        ("has_input", "has_input()"),
         ("heaps", "{0.}.iter().map(|&n| u64::try_from(n).unwrap()).collect::<Vec<_>>()"),
-        ("height", "~{0.}.len() as i64"),
+        ("height", "~{0.}.len() as {T}"),
         ("ints", "{0.}.iter().map(|&n| i64::try_from(n).unwrap()).collect::<Vec<_>>()"),
-        ("is_w", "~{0}.as_bytes()[{1#}] == b'W'"),
+        ("is_w", "={0}.as_bytes()[{1#}] == b'W'"),
         ("joined", "[&{0.}[..], &{1.}[..]].concat()"),
         ("key", "{0.}[..]"),
-        ("len", "~{0.}.len() as i64"),
-        ("letter", "i64::from({0}.as_bytes()[{1#}])"),
+        ("len", "~{0.}.len() as {T}"),
+        ("letter", "{T}::from({0}.as_bytes()[{1#}])"),
         ("map", "HashMap::new()"),
         ("max", "{T}::max({0}, {1})"),
         ("min", "{T}::min({0}, {1})"),
+        ("narrowed", "i32::try_from({0}).unwrap()"),
+        ("narrowed_list", "{0.}.iter().map(|&x| i32::try_from(x).unwrap()).collect()"),
+        ("only_zeros_left", "only_zeros_left()"),
+        ("places", "places(&{0.}, {1}, {2})"),
         ("pop", "{0}.pop()"),
-        ("popcount", "~i64::count_ones({0}) as i64"),
+        ("popcount", "~{T}::count_ones({0}) as {T}"),
         ("push", "{0}.push({1!})"),
         ("put", "{0}.insert({1!}, {2!})"),
-        ("read_lines", "read_lines()"),
-        ("read_numbers", "read_numbers()"),
-        ("same", "~{0.}[..] == {1.}[..]"),
+        ("read_number", "read_number()"),
+        ("read_word", "read_word()"),
+        ("same", "={0.}[..] == {1.}[..]"),
         ("sorted", "sorted({0&})"),
         ("spaced", "spaced({0&})"),
         ("stack_at", "{0.}[{1#}]"),
         ("stack_set", "{0}[{1#}] = {2!}"),
-        ("sum", "{0.}.iter().sum::<i64>()"),
+        ("sum", "{0.}.iter().sum::<{T}>()"),
         ("text", "{0.}.to_string()"),
+        ("widened", "{0}.iter().map(|&x| {I}::from(x)).collect::<{T}>()"),
+        ("widened_rows", "{0}.iter().map(|row| row.iter().map(|&x| {I}::from(x)).collect()).collect::<{T}>()"),
+        ("words_left", "words_left()"),
         ("write_lines", "print!(\"{}\", {0}.into_iter().map(|line| line + \"\\n\").collect::<String>())"),
     ],
-    support: &[
-        (
-            "sorted(",
-            "fn sorted(numbers: &[i64]) -> Vec<i64> {
-    let mut result = numbers.to_vec();
-    result.sort_unstable();
-    result
-}",
-        ),
-        (
-            "spaced(",
-            "fn spaced<T: ToString>(numbers: &[T]) -> String {
-    numbers.iter().map(T::to_string).collect::<Vec<_>>().join(\" \")
-}",
-        ),
-        (
-            "read_numbers(",
-            "fn read_numbers() -> Vec<i64> {
-    let input = std::io::read_to_string(std::io::stdin()).unwrap();
-    input.split_whitespace().map(|word| word.parse().unwrap()).collect()
-}",
-        ),
-        (
-            "read_lines(",
-            "fn read_lines() -> Vec<Vec<i64>> {
-    let input = std::io::read_to_string(std::io::stdin()).unwrap();
-    let lines = input.lines().filter(|line| !line.trim().is_empty());
-    lines.map(|line| line.split_whitespace().map(|word| word.parse().unwrap()).collect()).collect()
-}",
-        ),
-    ],
-    imports: &[("HashMap", "use std::collections::HashMap;")],
+    narrow_natives: &[],
+    support: include_str!("support/rust.txt"),
+    imports: &[("HashMap", "use std::collections::HashMap;"), ("Mutex", "use std::sync::Mutex;")],
 };
 
 fn is_lent(value: &Expression) -> bool {
     matches!(value.form, Form::Name { is_lent: true, .. })
 }
 
+/// As LeetCode makes it: `canIWin` is `can_i_win`, and `stoneGameII` is `stone_game_ii`.
+fn snake_case(name: &str) -> String {
+    let mut result = String::new();
+    let mut before = '_';
+    for (c, after) in name.chars().chain(['_']).tuple_windows() {
+        if c.is_uppercase() && before != '_' && (!before.is_uppercase() || after.is_lowercase()) {
+            result.push('_');
+        }
+        result.push(c.to_ascii_lowercase());
+        before = c;
+    }
+    result
+}
+
 impl Rust {
     /// `value`, if it is a place that is being read, as a value of its own.
     fn owned(&self, value: &Expression) -> String {
         match (&value.form, &value.kind) {
-            (Form::Native("key" | "list", parts), _) => self.owned(&parts[0]),
+            (Form::Native("key" | "list" | "rows", parts), _) => self.owned(&parts[0]),
             (_, Type::List(_) | Type::Stack(_)) if value.root().is_some() => format!("{}.to_vec()", self.plain(value)),
             (Form::Text(_), Type::Text) => format!("{}.to_string()", self.plain(value)),
             _ => self.plain(value),
@@ -116,11 +117,16 @@ impl Dialect for Rust {
         &SPELLING
     }
 
+    fn width(&self) -> Width {
+        self.0
+    }
+
     fn type_name(&self, kind: &Type) -> String {
         match kind {
             Type::Nothing => "()".to_owned(),
             Type::Bool => "bool".to_owned(),
-            Type::Int => "i64".to_owned(),
+            _ if self.is_small(kind) => "i32".to_owned(),
+            Type::Int | Type::Small => if self.0 == Width::Huge { "i128" } else { "i64" }.to_owned(),
             Type::Heap => "u64".to_owned(),
             Type::Text => "String".to_owned(),
             Type::Letters => "&str".to_owned(),
@@ -134,7 +140,32 @@ impl Dialect for Rust {
     }
 
     fn adopt(&self, name: &str) -> String {
-        name.to_ascii_lowercase()
+        snake_case(name)
+    }
+
+    fn method_name(&self, name: &str) -> String {
+        snake_case(name)
+    }
+
+    fn method(&self, text: String) -> String {
+        self.enclosed("impl Solution", &text)
+    }
+
+    fn own(&self, value: &Expression) -> Option<(String, Binding)> {
+        let Form::Native("concat", parts) = &value.form else { return None };
+        let (mut template, mut arguments) = (String::new(), String::new());
+        for part in parts {
+            match &part.form {
+                Form::Text(text) => template += &text.replace('{', "{{").replace('}', "}}"),
+                form => {
+                    template += "{}";
+                    arguments += ", ";
+                    arguments += &self.plain(if let Form::Native("text", number) = form { &number[0] } else { part });
+                }
+            }
+        }
+        let template = self.plain(&Expression { form: Form::Text(template), kind: Type::Text });
+        Some((format!("format!({template}{arguments})"), Binding::Atom))
     }
 
     fn items(&self, items: &str, kind: &Type) -> String {
@@ -167,6 +198,7 @@ impl Dialect for Rust {
     fn lent(&self, value: &Expression) -> String {
         match &value.form {
             _ if value.kind.is_scalar() || is_lent(value) => self.plain(value),
+            _ if matches!(value.kind, Type::Map(..)) => format!("&mut {}", self.plain(value)),
             Form::Items(items) => format!("&[{}]", self.series(items, &|item| self.plain(item))),
             _ => format!("&{}", self.operand(value, Binding::Atom)),
         }
@@ -177,7 +209,8 @@ impl Dialect for Rust {
     }
 
     fn wide(&self, value: &Expression) -> String {
-        self.plain(value) + &value.as_number().map(|_| self.type_name(&value.kind)).unwrap_or_default()
+        let needs_a_type = value.as_number().is_some() && self.0 != Width::Narrow;
+        self.plain(value) + &if needs_a_type { self.type_name(&value.kind) } else { String::new() }
     }
 
     fn declaration(&self, variable: &CodeVariable, value: &Expression) -> String {
@@ -223,20 +256,22 @@ impl Dialect for Rust {
 
     fn signature(&self, routine: &Routine) -> String {
         let parameter = |own: &CodeVariable| {
-            let mark = [(own.is_changed, "mut "), (!own.is_read, "_")]
-                .iter()
-                .filter(|mark| mark.0)
-                .map(|mark| mark.1)
-                .join("");
-            let kind = own
-                .kind
-                .element()
-                .map_or(self.type_name(&own.kind), |element| format!("&[{}]", self.type_name(element)));
+            let is_map = matches!(own.kind, Type::Map(..));
+            let marks = [(own.is_changed && !is_map, "mut "), (!own.is_read, "_")];
+            let mark = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).join("");
+            let kind = match own.kind.element() {
+                _ if is_map => format!("&mut {}", self.type_name(&own.kind)),
+                Some(element) if routine.purpose != Purpose::Method => format!("&[{}]", self.type_name(element)),
+                _ => self.type_name(&own.kind),
+            };
             format!("{mark}{}: {kind}", own.name)
         };
         let head = format!("fn {}({})", routine.name, routine.parameters.iter().map(parameter).join(", "));
-        let visibility = if routine.is_public { "pub " } else { "" };
-        if routine.is_main() { head } else { format!("{visibility}{head} -> {}", self.type_name(&routine.result)) }
+        match routine.purpose {
+            Purpose::Main => head,
+            Purpose::Public | Purpose::Method => format!("pub {head} -> {}", self.type_name(&routine.result)),
+            _ => format!("{head} -> {}", self.type_name(&routine.result)),
+        }
     }
 
     fn constant(&self, name: &str, value: &Expression) -> String {
