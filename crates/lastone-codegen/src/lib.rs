@@ -5,17 +5,17 @@
 //! | follow the approach | `request/` |
 //! | write the ground of a fact as pseudocode | `facts/` |
 //! | or else write a table or a search | `model/` |
-//! | add input and output | `whole` |
+//! | add a judge's method, or input and output | `judge/` |
 //! | check the pseudocode, and print it in a language | `pseudocode/` |
 //!
 //! This is an inner layer, which may change in any release. Depend on `lastone-core`.
 
 mod facts;
+mod judge;
 mod model;
 mod options;
 mod pseudocode;
 mod request;
-mod whole;
 
 pub use facts::{Facts, HeapProof, ProvedValues, Starts};
 pub use options::{CodeOptions, Returns};

@@ -8,9 +8,12 @@ use lastone_base::input::Layout;
 use lastone_base::method::Method;
 use lastone_base::natural::Natural;
 use lastone_lang::rules::coins::End;
+use lastone_lang::ruleset::Ruleset;
 use serde::Serialize;
 
-use crate::pseudocode::Language;
+use crate::judge::{self, Limits};
+use crate::model::FARTHEST;
+use crate::pseudocode::{Draft, Language};
 
 /// What the generated function gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -73,6 +76,11 @@ pub struct CodeOptions {
     pub(crate) end: Option<End>,
     pub(crate) layout: Option<Layout>,
     pub(crate) words: Option<[String; 3]>,
+    pub(crate) is_judged: bool,
+    /// Those of the judge, once the options are [for a game](Self::for_game).
+    pub(crate) limits: Option<Limits>,
+    /// Whether the code answers many positions in one run.
+    pub(crate) has_cases: bool,
     pub(crate) may_conjecture: bool,
     pub(crate) may_choose_reach: bool,
 }
@@ -90,6 +98,9 @@ impl CodeOptions {
             end: None,
             layout: None,
             words: None,
+            is_judged: false,
+            limits: None,
+            has_cases: false,
             may_conjecture: false,
             may_choose_reach: false,
         }
@@ -161,6 +172,7 @@ impl CodeOptions {
     #[must_use]
     pub fn with_main(mut self, layout: Layout) -> Self {
         self.layout = Some(layout);
+        self.has_cases = true;
         self
     }
 
@@ -176,6 +188,49 @@ impl CodeOptions {
     pub fn with_conjecture(mut self) -> Self {
         self.may_conjecture = true;
         self
+    }
+
+    /// Writes what the game's judge takes: the method of its `function`, or a program that follows `input` and `output`.
+    ///
+    /// Its `limit`s choose the method and the types of numbers, and the code need not answer what lies outside them.
+    #[must_use]
+    pub fn with_judge(mut self) -> Self {
+        self.is_judged = true;
+        self
+    }
+
+    /// The options with what the problem of `game` decides, and then those for the move if its output asks for that.
+    #[doc(hidden)]
+    pub fn for_game(&self, game: &Ruleset) -> Result<(Self, Option<Self>)> {
+        if !self.is_judged {
+            return Ok((self.clone(), None));
+        } else if self.returns.is_some() || self.is_many || self.end.is_some() || self.layout.is_some() {
+            return Err(Error::input("for a judge, the game itself says what is read and what is returned")
+                .with_help("leave out the other options for that, and state `input`, `function` or `output`"));
+        }
+        let problem = game.problem();
+        let limits = Limits::of(problem);
+        let heaps = problem.inputs().into_iter().filter(|name| !game.givens().contains(name));
+        let reach = heaps.map(|heap| limits.ranges.get(&heap.text).high).fold(0.0, f64::max);
+        let reach = (game.one_line().is_some() && reach.is_finite()).then(|| (reach as u64).min(FARTHEST).into());
+        let options = Self {
+            returns: Some(judge::returns_for(problem)),
+            is_many: problem.has_many_heaps,
+            to: self.to.clone().or(reach),
+            limits: Some(limits),
+            has_cases: judge::has_cases(problem) && problem.afters.is_empty(),
+            may_choose_reach: self.may_choose_reach && game.one_line().is_some(),
+            ..self.clone()
+        };
+        let for_move = (!problem.afters.is_empty()).then(|| Self { returns: Some(Returns::Move), ..options.clone() });
+        Ok((options, for_move))
+    }
+
+    /// An empty file.
+    pub(crate) fn draft(&self) -> Draft {
+        let mut code = if self.is_judged { Draft::new(self.language).signed() } else { Draft::new(self.language) };
+        code.limits.clone_from(&self.limits);
+        code
     }
 
     pub(crate) fn may_use_proofs(&self) -> bool {

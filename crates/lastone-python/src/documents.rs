@@ -23,6 +23,7 @@ pub struct CodeKeywords<'py> {
     to: Option<Bound<'py, PyAny>>,
     method: String,
     conjecture: bool,
+    judge: bool,
     layout: Option<String>,
     words: Option<Vec<String>>,
 }
@@ -36,6 +37,7 @@ impl CodeKeywords<'_> {
         options = self.layout.as_deref().map(str::parse).transpose()?.into_iter().fold(options, CodeOptions::with_main);
         options = if self.many { options.with_many() } else { options };
         options = if self.conjecture { options.with_conjecture() } else { options };
+        options = if self.judge { options.with_judge() } else { options };
         match self.words.as_deref() {
             None => Ok(options),
             Some([first, second]) => Ok(options.with_words(first, second, "tie")),

@@ -30,6 +30,12 @@ pub struct Question {
     /// What the `formula` of a check says.
     pub(crate) claim: Option<String>,
     pub(crate) formula: Option<String>,
+    /// The method of generated code.
+    pub(crate) method: Option<String>,
+    #[serde(default)]
+    pub(crate) judge: bool,
+    #[serde(default)]
+    pub(crate) conjecture: bool,
     pub(crate) width: Option<u16>,
     /// What `explain` answered, for a plot to show.
     pub(crate) explained: Option<Findings>,

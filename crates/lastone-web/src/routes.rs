@@ -167,6 +167,10 @@ fn plot(question: &Question, budget: &Budget) -> Reply {
 
 fn code(question: &Question, budget: &Budget) -> Reply {
     let options = CodeOptions::new(required("lang", &question.lang)?.parse().map_err(Refusal::in_field("lang"))?);
+    let options =
+        options.with_method_named(question.method.as_deref().unwrap_or("auto")).map_err(Refusal::in_field("method"))?;
+    let options = if question.judge { options.with_judge() } else { options };
+    let options = if question.conjecture { options.with_conjecture() } else { options };
     let options = match question.to_if_given(budget)? {
         Some(to) => options.with_to(to),
         None => options.with_any_reach(),

@@ -28,6 +28,8 @@ fn stairs(theorem: &Stairs, code: &mut Draft) -> bool {
     if period == Some(None) {
         return false;
     }
+    code.note_no_growth();
+    period.flatten().into_iter().for_each(|period| super::periodic::note_period(code, 0, period));
     let place = period.flatten().map_or("n".to_owned(), |period| format!("n % {period}"));
     code.lines(format!("fn heap_value(n: heap) -> heap\n  return {place} / {width}"));
     let outer = code.open("fn take_to(n: heap, value: heap) -> heap");

@@ -40,6 +40,9 @@ pub(crate) fn write_values(
     let table: Vec<u64> =
         (0..clamped(&end)).map(|heap| values.value(&big(heap), meter).map(|value| clamped(&value))).try_collect()?;
     let (start, length, saltus) = (clamped(&period.start), clamped(&period.length), clamped(&period.saltus));
+    if saltus == 0 {
+        note_period(code, start, length);
+    }
     let outer = code.open("fn heap_value(n: heap) -> heap");
     if start == 0 && saltus == 0 && table.iter().copied().eq(0..length) {
         code.lines(format!("return n % {length}"));
@@ -85,12 +88,21 @@ pub(crate) fn write_outcomes(
         code.refuse_above("n", code.largest_heap());
     }
     match end {
-        Some(_) => write_cycle(code, &runs, clamped(&period.start), top),
+        Some(_) => {
+            note_period(code, clamped(&period.start), clamped(&period.length));
+            write_cycle(code, &runs, clamped(&period.start), top);
+        }
         None => compare(code, "n", &runs, top),
     }
     code.close(outer);
     code.costs("1", "1");
     Ok(())
+}
+
+/// A long number can be reduced digit by digit, if ten periods fit in 64 bits.
+pub(super) fn note_period(code: &mut Draft, start: u64, length: u64) {
+    code.note_no_growth();
+    code.period = (start.saturating_add(length) < crate::model::FARTHEST / 2).then_some((start, length));
 }
 
 /// The heaps from `start` to `top` repeat for ever, and those of the `runs` lose.

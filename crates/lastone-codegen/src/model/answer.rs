@@ -50,6 +50,7 @@ impl Model {
 
     fn wrap(&self, code: &mut Draft, name: &str, result: &str, callee: &str, arguments: &str) {
         code.rename(name, callee);
+        code.peak = code.peak.map(|peak| peak.max(self.ranges_at_start().peak));
         let own = &mut self.translator(code, Known::default());
         let outer = own.code.open(format!("fn {name}({}) -> {result}", self.parameters(&Store::Formula)));
         self.work_out(own, &Store::Formula);
@@ -196,9 +197,11 @@ impl Model {
 
     /// Whether a move tells this variable. What one-line rules remember follows from the heaps.
     pub(super) fn is_shown(&self, variable: &Variable) -> bool {
-        !self.is_of_rules
+        !self.is_of_rules && *variable.name.text != *super::lower::PHASE
             || variable.name.is_list()
-            || variable.start.is_none() && self.program.variables.iter().all(|own| !own.name.is_list())
+            || self.is_of_rules
+                && variable.start.is_none()
+                && self.program.variables.iter().all(|own| !own.name.is_list())
     }
 
     /// What `winning_move` gives: the variables in a row, and for many heaps first the index of the one that moves.
@@ -220,8 +223,8 @@ impl Model {
     }
 
     fn find_move(&self, own: &mut Translator, store: &Store, worth: EntryKind) {
-        for ending in &self.program.endings {
-            let condition = own.condition(&ending.condition);
+        for ending in self.program.endings.iter().map(|ending| &ending.condition).chain(&self.scored_endings) {
+            let condition = own.condition(ending);
             own.code.lines(format!("if {condition}\n  return []"));
         }
         if matches!(store, Store::Formula) && worth == EntryKind::Wins && self.opening.is_none() {

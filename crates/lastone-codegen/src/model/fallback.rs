@@ -29,6 +29,7 @@ impl Model {
         Self { formula_scope: Some(scope), ..self.clone() }.write(code, Method::Search, returns)?;
         code.cost = format!("{cost} Where it searches: {}", code.cost);
         code.warning = warning;
+        code.peak = None;
         Ok(())
     }
 

@@ -73,6 +73,9 @@ impl Draft {
                 self.lines(format!("signed {input}"));
             }
         }
+        let mut ranges = self.limits.as_ref().map(|limits| limits.ranges.clone()).unwrap_or_default();
+        holds_for.into_iter().chain([formula]).for_each(|expr| _ = ranges.of(expr));
+        self.note_peak(ranges.peak);
         self.sort_bags(&inputs);
         self.refuse_outside(holds_for);
         let mut own = Translator::of_inputs(self, formula);

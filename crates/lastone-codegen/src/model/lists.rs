@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 
 use itertools::Itertools;
-use lastone_lang::expr::{Clause, Domain, Expr, Name, Role};
+use lastone_lang::expr::build::call;
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role};
 
 use super::translate::{Translator, declared, written};
 
@@ -13,6 +14,20 @@ pub(super) enum Fold {
     List,
     Sum,
     Count,
+    All,
+    Any,
+}
+
+/// The list of which `test` is the `all` or the `any`. Both are stated by a count of its zeros.
+pub(super) fn all_or_any(test: &Expr) -> Option<(Fold, &Expr)> {
+    let Expr::Binary(op, zeros, other) = test else { return None };
+    let Expr::Call(Function::Count, of) = &**zeros else { return None };
+    match op {
+        _ if of[1] != Expr::number(0) => None,
+        Op::Equal if **other == of[1] => Some((Fold::All, &of[0])),
+        Op::Less if **other == call(Function::Len, &of[0]) => Some((Fold::Any, &of[0])),
+        _ => None,
+    }
 }
 
 /// The names in `expr` but those of its own `for`s, with the variables of loops last.
@@ -44,6 +59,8 @@ impl Translator<'_> {
             Fold::List => ("values_for", "[int]", "items = list"),
             Fold::Sum => ("sum_over", "int", "total = sum"),
             Fold::Count => ("count_in", "int", "found = sum"),
+            Fold::All => ("fails_for_some", "bool", "found = any"),
+            Fold::Any => ("holds_for_some", "bool", "found = any"),
         };
         let free = free_names(whole);
         let head = format!("({}) -> {result}", free.iter().map(declared).join(", "));
@@ -53,13 +70,19 @@ impl Translator<'_> {
             inner.scoped(|inner| {
                 inner.code.open(format!("gather {gathering}"));
                 clauses.iter().for_each(|clause| inner.enter(clause));
-                let item = inner.value(item);
-                inner.code.lines(format!("yield({})", if matches!(fold, Fold::Count) { "1" } else { &item }));
+                let item = match fold {
+                    Fold::List | Fold::Sum => inner.value(item),
+                    Fold::Count => "1".to_owned(),
+                    Fold::All => format!("!{}", inner.condition(item)),
+                    Fold::Any => inner.condition(item),
+                };
+                inner.code.lines(format!("yield({item})"));
             });
             inner.code.lines(format!("return {}", gathering.split(' ').next().unwrap_or_default()));
             may_fail = inner.may_fail;
         });
         self.may_fail |= may_fail;
-        format!("{name}({})", free.iter().map(written).join(", "))
+        let sign = if matches!(fold, Fold::All) { "!" } else { "" };
+        format!("{sign}{name}({})", free.iter().map(written).join(", "))
     }
 }

@@ -49,6 +49,27 @@ impl Model {
     }
 }
 
+/// The variable that says whether a player must pass, or the game is over.
+pub(super) const PHASE: &str = "phase__";
+
+/// `program` with players who take turns. Its `signed` variables have the role of a loop's, of which nothing is assumed.
+pub(super) fn in_turns(program: &Program) -> Result<Program> {
+    let declared = program.variables.len();
+    let mut program = program.clone().alternating();
+    let mut renamed = Vec::new();
+    for (index, variable) in program.variables.iter_mut().enumerate() {
+        let old = variable.name.clone();
+        if index >= declared {
+            variable.name.text = PHASE.into();
+        } else if variable.is_signed {
+            variable.name.role = Role::Local;
+        }
+        renamed.push((Expr::Name(old), Expr::Name(variable.name.clone())));
+    }
+    let new_name = |part: &Expr| renamed.iter().find(|(old, _)| old == part).map(|(_, new)| new.clone());
+    program.map(&mut |expr| replaced(expr, &new_name))
+}
+
 /// A `heap` program in misère play, where heaps do not add, as a program on the bag of all heaps.
 pub(super) fn as_bag(of_heap: &Program) -> Result<Model> {
     let [Variable { name, start: None, .. }] = &of_heap.variables[..] else {

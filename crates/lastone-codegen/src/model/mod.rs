@@ -35,13 +35,14 @@ use itertools::Itertools;
 use lastone_base::advice::Setting;
 use lastone_base::error::{Error, Result};
 use lastone_base::method::Method;
+use lastone_base::natural::clamped;
 use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort};
 use lastone_lang::plan::{Axis, Grid, Known, Mask, Plan, Ranges, Spread, top_of};
 use lastone_lang::program::{Ending, MoveRule, Program, Verdict};
 use translate::Prepared;
 pub(crate) use translate::{Translator, written};
 
-use crate::options::Returns;
+use crate::options::{CodeOptions, Returns};
 use crate::pseudocode::Draft;
 
 /// A slice of at most this many numbers is added up where it stands.
@@ -85,6 +86,8 @@ pub(crate) struct Model {
     floors: Vec<(Name, u64)>,
     /// The bag that the program now has as the bits of a number.
     mask: Option<Mask>,
+    /// The conditions of `score`, which the program now has as moves.
+    scored_endings: Vec<Expr>,
     /// The endings that are tested only at the start. The program no longer has them.
     first_endings: Vec<Ending>,
     /// The inputs that a formula in the same file answers instead.
@@ -103,13 +106,28 @@ pub(crate) enum EntryKind {
 
 impl Model {
     pub(crate) fn of_program(program: &Program) -> Result<Self> {
-        if program.has_heaps_with_lists() {
-            return Err(Error::unsupported("there is no code for a `heap` that holds a list or a bag")
-                .with_help("keep a small set as the bits of a number, or write one heap with `state`"));
+        if program.is_heap && program.variables.iter().any(|own| own.name.is_list() && own.start.is_none()) {
+            return Err(Error::unsupported("there is no code for a `heap` whose list or bag has no start value")
+                .with_help("give it one, as in `heap n, used{} = []`"));
         } else if program.is_heap && program.misere {
             return lower::as_bag(program);
         }
-        Ok(Self { program: program.clone(), is_many: program.is_heap, ..Self::default() })
+        let scored_endings = program.scores.iter().map(|score| score.condition.clone()).collect();
+        Ok(Self { program: lower::in_turns(program)?, is_many: program.is_heap, scored_endings, ..Self::default() })
+    }
+
+    /// Takes on what the `options` say of loops.
+    pub(crate) fn follow(&mut self, options: &CodeOptions) {
+        self.limit = options.to.as_ref().map(|to| clamped(&to.0));
+        self.shares_table = options.has_cases;
+        self.must_recurse = options.is_memo;
+        self.follow_limits(options);
+    }
+
+    pub(crate) fn follow_limits(&mut self, options: &CodeOptions) {
+        let Some(limits) = &options.limits else { return };
+        self.limits = Some(limits.ranges.clone());
+        self.known = limits.known(&self.program.givens);
     }
 
     pub(crate) fn with_many(self, is_many: bool) -> Self {
@@ -149,7 +167,8 @@ impl Model {
         let program = &self.program;
         let reaches_few = || Plan::from_anywhere(program, Known::default()).spread() == Spread::Few;
         let is_sparse = method == Method::Auto && self.axes.is_none() && reaches_few();
-        if is_sparse || program.endings.iter().any(|ending| ending.verdict == Verdict::Tie) {
+        let is_signed = program.variables.iter().any(|variable| variable.is_signed);
+        if is_sparse || is_signed || program.endings.iter().any(|ending| ending.verdict == Verdict::Tie) {
             return Ok(false);
         }
         let steers = |given: &&Name| {
@@ -199,15 +218,19 @@ impl Model {
         let plan = if self.opening.is_some() { Plan::from_anywhere(program, known) } else { Plan::of(program, known) };
         let shown = self.axes.clone().map(|axes| plan.grid_over(axes));
         let Some(grid) = shown.or_else(|| plan.grid()) else { return Ok(None) };
-        let grid = if method == Method::Rolling {
-            self.windowed(grid).ok_or_else(cost::no_window)?
-        } else {
-            Grid { window: None, ..grid }
+        let whole = Grid { window: None, ..grid.clone() };
+        let fits = |grid: &Grid| self.fits_in_memory(code, grid);
+        let chosen = match method {
+            Method::Rolling => Some(self.windowed(grid).ok_or_else(cost::no_window)?),
+            Method::Auto if !fits(&whole) => self.windowed(grid).filter(fits),
+            _ => Some(whole),
         };
+        let Some(grid) = chosen else { return Ok(None) };
         let mut draft = code.clone();
         let floors = floors.iter().map(|&(given, floor)| (given.clone(), floor)).collect();
         let mut model = Self { shares_table: self.shares_table && self.can_share(&grid), floors, ..self.clone() };
         model.limit = model.describe_table(&mut draft, &grid)?;
+        model.note_sizes_of(&mut draft, &grid);
         let own = &mut model.translator(&mut draft, self.known.clone());
         if model.shares_table {
             model.write_filler(own, &grid);
@@ -235,6 +258,7 @@ impl Model {
     fn can_share(&self, table: &Grid) -> bool {
         let is_of_inputs = |axis: &Axis| self.program.variables[axis.variable].start.is_none();
         self.program.givens.is_empty()
+            && self.inputs().count() == 1
             && table.window.is_none()
             && matches!(&table.axes[..], [only] if is_of_inputs(only))
     }

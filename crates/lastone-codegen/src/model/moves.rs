@@ -111,7 +111,7 @@ impl Translator<'_> {
         }
         for variable in 0..program.variables.len() {
             let new = new_number(program, &rule, variable)?;
-            match known.at_least(&new, 0) {
+            match program.variables[variable].is_signed || known.at_least(&new, 0) {
                 true => {}
                 false if is_in_a_loop => return None,
                 false => tests.push(is_natural(&new)),
@@ -123,7 +123,11 @@ impl Translator<'_> {
     /// The new value of `variable`, within the blocks that test whether it is allowed.
     fn changed(&mut self, program: &Program, rule: &MoveRule, variable: usize) -> String {
         let name = &program.variables[variable].name;
+        let is_signed = program.variables[variable].is_signed;
         if let Some(new) = new_number(program, rule, variable) {
+            if is_signed {
+                return self.value(&new);
+            }
             let makes_a_list = new.any(&|part| part.is_list() && !matches!(part, Expr::Name(_)));
             if makes_a_list && !self.known.at_least(&new, 0) {
                 let (once, value) = (format!("new_{}", name.text), self.value(&new));
@@ -155,7 +159,7 @@ impl Translator<'_> {
                     };
                     if operation != Operation::Subtract {
                         is_natural &= self.known.at_least(&change.value, 0);
-                    } else if changes.len() == 1 {
+                    } else if changes.len() == 1 && !is_signed {
                         self.require_natural(&minus(
                             &Expr::Call(Function::Item, vec![old.clone(), index.clone()]),
                             &change.value,
@@ -191,7 +195,7 @@ impl Translator<'_> {
                 }
             }
         }
-        if !is_natural {
+        if !is_natural && !is_signed {
             self.code.open(format!("if !any_negative({new})"));
         }
         if name.sort == Sort::Bag && !is_sorted { format!("sorted({new})") } else { new }

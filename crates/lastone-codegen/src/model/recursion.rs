@@ -18,6 +18,8 @@ use crate::pseudocode::Draft;
 const DEEPEST: f64 = 1000.0;
 /// Python allows this many without being asked.
 const SHALLOW: f64 = 200.0;
+/// A mask below this has so few values that no warning is due.
+const FEW_SUBSETS: f64 = 5e6;
 /// Keys below this are one number.
 const MOST_KEYS: f64 = 1e18;
 
@@ -55,7 +57,7 @@ impl Model {
             return Ok(false);
         }
         let start = self.ranges_at_start();
-        let mask = plan.mask();
+        let mask = plan.mask().filter(|_| self.program.variables.iter().all(|variable| !variable.is_signed));
         // With a free choice among different items, time runs out long before the stack does.
         let has_free_choice = mask.as_ref().is_some_and(|mask| mask.are_distinct)
             && self.program.moves.iter().all(|rule| rule.clauses.len() == 1);
@@ -109,6 +111,9 @@ impl Model {
         self.note_peak(code, &play, depth);
         code.note_peak(recursion.radices.iter().flatten().map(|&radix| radix as f64).product());
         self.describe_recursion(code, &recursion, depth > DEEPEST && self.must_recurse);
+        if self.mask.is_some() && code.largest_input().is_some() && play.peak < FEW_SUBSETS {
+            code.warning = None;
+        }
         if memory != Memory::Nested {
             code.aside(|code| self.define(&mut self.translator(code, Known::default()), &recursion));
         }

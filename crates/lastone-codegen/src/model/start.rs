@@ -1,7 +1,7 @@
 //! Writes the parameters of the function that the user calls, and works out the start from them.
 
 use itertools::Itertools;
-use lastone_lang::expr::{Expr, Function, Name, Sort};
+use lastone_lang::expr::{Expr, Function, Name, Role, Sort};
 use lastone_lang::plan::top_of;
 
 use super::answer::Store;
@@ -65,7 +65,9 @@ impl Model {
                 written(name),
                 if name.sort == Sort::Bag && !is_sorted { format!("sorted({value})") } else { value }
             ));
-            refuse_negative_start(own, name, start);
+            if matches!(name.role, Role::State(_)) && self.limits.is_none() {
+                refuse_negative_start(own, name, start);
+            }
         }
         own.code.lines("alias $player = 1");
     }

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use lastone_lang::expr::build::call;
 use lastone_lang::expr::family::Family;
-use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Var};
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort, Var};
 use lastone_lang::plan::Known;
 
-use super::lists::{Fold, free_names};
+use super::lists::{Fold, all_or_any, free_names};
 use crate::pseudocode::Draft;
 
 pub(crate) struct Translator<'a> {
@@ -29,12 +29,19 @@ pub(super) enum Prepared {
 }
 
 pub(crate) fn written(name: &Name) -> String {
-    format!("${}", name.text)
+    // The name of an `after` is its whole text.
+    let plain = |c: char| if c.is_alphanumeric() || c == '_' { c.to_string() } else { format!("_{}_", u32::from(c)) };
+    format!("${}", name.text.chars().map(plain).join(""))
 }
 
 /// `name` as a parameter.
 pub(crate) fn declared(name: &Name) -> String {
-    format!("{}: {}", written(name), if name.is_list() { "[int]" } else { "int" })
+    let kind = match name.sort {
+        Sort::Number => "int",
+        Sort::List | Sort::Bag => "[int]",
+        Sort::Lists => "[[int]]",
+    };
+    format!("{}: {kind}", written(name))
 }
 
 /// The one value that a loop would run through.
@@ -121,6 +128,9 @@ impl<'a> Translator<'a> {
             Expr::Binary(op @ (Op::And | Op::Or), left, right) => {
                 let second = self.assuming(left, *op == Op::And, |inner| inner.condition(right));
                 format!("({} {} {second})", self.condition(left), op.syntax().0)
+            }
+            _ if let Some((fold, whole @ Expr::Comprehension(item, clauses))) = all_or_any(expr) => {
+                self.comprehension(fold, whole, item, clauses)
             }
             Expr::Binary(op, left, right) if op.level() == Op::COMPARISON => {
                 format!("({} {} {})", self.value(left), op.syntax().0, self.value(right))
@@ -232,7 +242,7 @@ impl<'a> Translator<'a> {
             return self.value(index);
         }
         self.may_fail = true;
-        if self.code.spelling().checks_indices {
+        if self.code.spelling().checks_indices || self.code.limits.is_some() {
             return self.value(index);
         }
         format!("checked({}, len({}))", self.value(index), self.value(list))
@@ -278,6 +288,15 @@ impl<'a> Translator<'a> {
             }
             (Function::Sum, Expr::Call(Function::Slice, slice)) => {
                 return format!("sum_between({}, {})", self.value(&slice[0]), self.ends(slice).join(", "));
+            }
+            (Function::Item, Expr::Name(rows)) if rows.sort == Sort::Lists => return format!("len({})", written(rows)),
+            (Function::Row, Expr::Name(rows)) if rows.sort == Sort::Lists => {
+                return format!("{}[{}]", written(rows), self.index(first, &arguments[1]));
+            }
+            (Function::Row, _) => {
+                let (packed, index) = (self.value(first), self.value(&arguments[1]));
+                self.may_fail = true;
+                return format!("slice({packed}, {packed}[{index} + 1], {packed}[{index} + 2])");
             }
             (Function::Len, Expr::Comprehension(item, clauses)) => {
                 return self.comprehension(Fold::Count, first, item, clauses);

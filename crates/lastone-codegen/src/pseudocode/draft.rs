@@ -6,6 +6,7 @@ use lastone_lang::expr::{Expr, Name};
 
 use super::form::{Expression, Form, Type, inline, names, read};
 use super::languages::{Language, Spelling, Width, comment_lines, print};
+use crate::judge::Limits;
 
 /// Microsoft's C++ compiler and Java both allow a string 65535 bytes.
 const LONGEST_STRING: usize = 60_000;
@@ -16,16 +17,16 @@ const LONGEST_ARRAY: usize = 1500;
 pub struct Draft {
     language: Language,
     /// The paragraphs of the comment at the top.
-    about: Vec<String>,
+    pub(super) about: Vec<String>,
     /// The routines that are finished.
-    aside: String,
-    text: String,
+    pub(super) aside: String,
+    pub(super) text: String,
     depth: usize,
     /// The name of each helper, and all its text after that.
     helpers: Vec<(String, String)>,
     /// Whether a `heap` is unsigned, as it is for one-line rules in Rust.
     has_unsigned: bool,
-    constants: Vec<(String, Expression)>,
+    pub(super) constants: Vec<(String, Expression)>,
     /// The givens without a value, and then the position, by the names that a fact may use.
     pub(crate) inputs: Vec<Name>,
     /// The inputs that a fact holds for, unless that is all. Its code refuses the others.
@@ -39,6 +40,18 @@ pub struct Draft {
     pub(crate) width: Width,
     /// A bound on all numbers of the code, if its writer knows one.
     pub(crate) peak: Option<f64>,
+    /// What the inputs keep to, if the code is for a judge.
+    pub(crate) limits: Option<Limits>,
+    /// Whether the code cannot answer all inputs within those limits.
+    pub(crate) falls_short: bool,
+    /// Bounds on the lead and on the turns of the loops, within those limits.
+    pub(crate) largest_lead: f64,
+    pub(crate) steps: f64,
+    /// The heap from which the answer repeats, and after how many more.
+    pub(crate) period: Option<(u64, u64)>,
+    /// The largest heap that `fill_table` takes, and the entries that it makes for each.
+    pub(crate) reach: u64,
+    pub(crate) entries_a_heap: u64,
     pub(crate) recurses_deeply: bool,
     /// The label of code that is not proved.
     pub(crate) conjecture: Option<String>,
@@ -56,6 +69,13 @@ impl Draft {
             helpers: Vec::new(),
             width: Width::Wide,
             peak: None,
+            limits: None,
+            falls_short: false,
+            largest_lead: f64::INFINITY,
+            steps: f64::INFINITY,
+            period: None,
+            reach: 0,
+            entries_a_heap: 1,
             has_own_meaning: false,
             recurses_deeply: false,
             inputs: Vec::new(),
@@ -78,14 +98,6 @@ impl Draft {
         self.language.spelling()
     }
 
-    pub(crate) fn has_big_integers(&self) -> bool {
-        self.spelling().has_big_integers
-    }
-
-    pub(crate) fn note_peak(&mut self, peak: f64) {
-        self.peak = Some(self.peak.map_or(peak, |known| known.max(peak)));
-    }
-
     /// The largest heap that the code has to answer for, and so the largest number that it may name.
     pub(crate) fn largest_heap(&self) -> u64 {
         if self.has_unsigned || self.spelling().has_big_integers { u64::MAX } else { i64::MAX.unsigned_abs() }
@@ -94,13 +106,6 @@ impl Draft {
     /// Adds a paragraph to the comment at the top.
     pub(crate) fn explain(&mut self, paragraph: impl Into<String>) {
         self.about.push(paragraph.into());
-    }
-
-    pub(crate) fn explain_overflow(&mut self) {
-        const CAUTION: &str = "All numbers, sums too, must fit in 64 bits.";
-        if !self.spelling().has_big_integers && !self.about.iter().any(|paragraph| paragraph == CAUTION) {
-            self.explain(CAUTION);
-        }
     }
 
     /// States the orders of time and memory, such as `log n` and `1`.
@@ -204,14 +209,17 @@ impl Draft {
     pub(crate) fn guard(&mut self, name: &str) {
         let Some(head) = self.head(name).map(|rest| format!("fn {name}({rest}\n")) else { return };
         let parameter = head.split(['(', ':']).nth(1).unwrap_or_default();
-        let mut guard = Self { depth: 1, ..Self::new(self.language) };
+        let mut guard = Self { depth: 1, limits: self.limits.clone(), ..Self::new(self.language) };
         guard.refuse_above(parameter, self.largest_heap());
+        self.falls_short |= guard.falls_short;
         self.text = self.text.replacen(&head, &(head.clone() + &guard.text), 1);
     }
 
     /// Stops the code if `name` lies outside `0..=largest`, as far as its type lets it.
     pub(crate) fn refuse_above(&mut self, name: &str, largest: u64) {
-        if largest < self.largest_heap() || self.spelling().has_big_integers {
+        if let Some(input) = self.largest_input() {
+            self.falls_short |= input > largest as f64;
+        } else if largest < self.largest_heap() || self.spelling().has_big_integers {
             self.lines(format!("if {name} < 0 || {name} > {largest}\n  fail \"a heap must be from 0 to {largest}\""));
         }
     }
@@ -273,6 +281,10 @@ impl Draft {
             Width::Huge => 127,
         };
         self.constants.push(("@top_bit".to_owned(), Expression::number(top_bit)));
+        for (name, letters) in [("@digits", "0123456789"), ("@signed_digits", "-0123456789")] {
+            self.constants
+                .push((name.to_owned(), Expression { form: Form::Text(letters.to_owned()), kind: Type::Text }));
+        }
         let mut unit = read::unit(&(self.text + &self.aside), public, &self.constants, dialect, self.has_unsigned)?;
         unit.recurses_deeply = self.recurses_deeply;
         inline::helpers(&mut unit);

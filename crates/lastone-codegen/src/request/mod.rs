@@ -7,16 +7,15 @@ use lastone_base::advice::Setting;
 use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result};
 use lastone_base::method::Method;
-use lastone_base::natural::clamped;
 use lastone_lang::ruleset::{Convention, Ruleset, Spelling};
 use lastone_prove::fact::Status;
 
 use self::of_rules::OfRules;
 use crate::facts::Facts;
-use crate::model::{Model, written};
+use crate::judge;
+use crate::model::Model;
 use crate::options::{CodeOptions, Returns};
 use crate::pseudocode::Draft;
-use crate::whole;
 
 /// What the code is to rest on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +63,12 @@ impl<'a> Request<'a> {
                     "a program declares its own position, so it takes no list of heaps or row of coins",
                 ));
             }
-            Spelling::Program { written, .. } => Signature::Names(Box::new(Model::of_program(written)?)),
+            Spelling::Program { written, .. } => {
+                let mut model = Model::of_program(written)?;
+                model.is_many &= options.is_many || !options.is_judged;
+                model.follow_limits(options);
+                Signature::Names(Box::new(model))
+            }
         };
         Ok(Self { game, options, returns, signature })
     }
@@ -74,11 +78,18 @@ impl<'a> Request<'a> {
         match (approach, &self.signature) {
             (Approach::Loops, Signature::Names(_)) => self.options.method != Method::Pattern,
             (Approach::Loops, Signature::Heaps(request)) => request.allows(approach),
+            // No prover knows of these.
+            _ if self.game.program().is_some_and(|own| !own.is_plain() || own.has_lists_of_lists()) => false,
             _ if !self.options.may_use_proofs() => false,
             (Approach::Conjecture, _) if !self.options.may_conjecture => false,
             (_, Signature::Heaps(request)) => request.allows(approach),
             (_, Signature::Names(_)) => true,
         }
+    }
+
+    /// Whether the code need answer only inputs that have limits.
+    pub fn has_limits(&self) -> bool {
+        self.options.draft().largest_input().is_some()
     }
 
     /// Whether the caller leaves it to the analysis how far a loop reaches.
@@ -88,6 +99,14 @@ impl<'a> Request<'a> {
 
     /// It is undecided where the `facts` do not bear the `approach` out.
     pub fn draft(&self, approach: Approach, facts: &mut dyn Facts, budget: &Budget) -> Result<Draft> {
+        let code = self.write(approach, facts, budget)?;
+        if code.falls_short {
+            return Err(Error::undecided("lastone knows no code that reaches the limits of this problem"));
+        }
+        Ok(code)
+    }
+
+    fn write(&self, approach: Approach, facts: &mut dyn Facts, budget: &Budget) -> Result<Draft> {
         let Self { game, options, returns, .. } = *self;
         let model = match &self.signature {
             Signature::Heaps(request) => return request.write(approach, facts, budget),
@@ -98,11 +117,8 @@ impl<'a> Request<'a> {
             Approach::ProofOfAllStarts => of_program::by_proof_of_all_starts(model, options, returns, facts, budget),
             Approach::Conjecture => of_program::by_conjecture(game, model, options, returns, facts, budget),
             Approach::Loops => {
-                let mut code = Draft::new(options.language);
-                let mut model = model.clone();
-                model.limit = options.to.as_ref().map(|to| clamped(&to.0));
-                model.shares_table = options.layout.is_some();
-                model.must_recurse = options.is_memo;
+                let (mut code, mut model) = (options.draft(), model.clone());
+                model.follow(options);
                 model.write(&mut code, options.method, returns)?;
                 Ok(code)
             }
@@ -125,19 +141,16 @@ impl<'a> Request<'a> {
         let Self { game, options, returns, .. } = *self;
         let (function, meaning) = returns.function();
         let mut opening: Vec<String> = code.conjecture.iter().cloned().chain(self.rules_in_brief()).collect();
-        let usual = (!code.has_own_meaning).then(|| meaning.to_owned());
+        let usual = (!code.has_own_meaning && !options.is_judged).then(|| meaning.to_owned());
         opening.extend(code.meaning.clone().or(usual));
         let mut public = vec![function, if returns == Returns::Winner { "outcome" } else { function }];
-        if let Some(layout) = options.layout {
-            let declared: Vec<String> = match game.program() {
-                Some(program) => program.declared.iter().map(|role| written(program.name_of(*role))).collect(),
-                None => Vec::new(),
-            };
+        if options.is_judged {
+            opening.extend(judge::write(&mut code, game, returns)?);
+            public.clear();
+        } else if let Some(layout) = options.layout {
             let has_coins = matches!(&self.signature, Signature::Heaps(request) if request.has_coins());
-            let may_be_negative = |name: &str| has_coins || game.givens().iter().any(|given| written(given) == name);
-            let inputs = whole::Inputs { order: &declared, may_be_negative: &may_be_negative };
-            opening.push(whole::write(&mut code, layout, &inputs, options.words.as_ref(), returns)?);
-            public = vec!["main"];
+            opening.push(judge::layouts::write(&mut code, game, layout, options.words.as_ref(), returns, has_coins)?);
+            public.clear();
         }
         Ok(Source {
             language: options.language,

@@ -56,7 +56,14 @@ fn beyond_its_scope(
     // An amount below 1 is a slip, and not worth a search beside a formula of one line.
     let lacks_only_slips =
         code.has_usual_scope() && game.one_line().is_some_and(|game| game.rules().all_moves().all(takes_bare_givens));
-    if options.method == Method::Pattern || lacks_only_slips || !model.can_search_beside_a_formula() {
+    let is_within_limits = options.limits.as_ref().is_some_and(|limits| {
+        let known = limits.known(&model.program.givens);
+        code.has_usual_scope()
+            && model.program.givens.iter().all(|given| given.is_list() || known.at_least(&Expr::Name(given.clone()), 1))
+    });
+    if is_within_limits {
+        return Ok(code);
+    } else if options.method == Method::Pattern || lacks_only_slips || !model.can_search_beside_a_formula() {
         code.explain(format!("It refuses arguments unless {scope}."));
     } else {
         model.search_outside(&mut code, scope, returns)?;
@@ -97,6 +104,8 @@ pub(super) fn by_proof_of_all_starts(
         return Err(no_form());
     }
     let inner = Model::of_program(&opened)?;
+    let limits = options.limits.as_ref().map(|limits| limits.widened(model.ranges_at_start()));
+    let options = &CodeOptions { limits, ..options.clone() };
     let mut code = by_proof(&Ruleset::from(opened), &inner, options, returns, facts, budget)?;
     let arguments = inner.program.givens.iter().chain(inner.inputs()).map(written).join(", ");
     model.answer_by_call(
@@ -149,7 +158,7 @@ fn as_one_line(
 }
 
 fn draft_for(model: &Model, options: &CodeOptions) -> Draft {
-    let mut code = if model.takes_heaps { Draft::new(options.language) } else { Draft::new(options.language).signed() };
+    let mut code = if model.takes_heaps { options.draft() } else { options.draft().signed() };
     code.inputs = model.program.givens.iter().chain(model.inputs()).cloned().collect();
     code
 }

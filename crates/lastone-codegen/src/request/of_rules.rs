@@ -100,7 +100,7 @@ impl<'a> OfRules<'a> {
     }
 
     fn draft(&self) -> Draft {
-        Draft::new(self.options.language)
+        self.options.draft()
     }
 
     fn lowering(&self, largest: u64, budget: &'a Budget) -> Lowering<'a> {
@@ -111,6 +111,12 @@ impl<'a> OfRules<'a> {
             largest_part: None,
             meter: budget.meter(),
         }
+    }
+
+    /// Whether the limits pass 64 bits, in a language that holds such numbers.
+    fn has_endless_heaps(&self) -> bool {
+        let code = self.draft();
+        code.has_big_integers() && code.largest_input().is_some_and(|largest| largest > FARTHEST as f64)
     }
 
     /// Whether heaps split and yet do not add, so that no table of single heaps serves.
@@ -166,8 +172,7 @@ impl<'a> OfRules<'a> {
             }
             _ => Model::of_one_heap(lowering, wants_values, method != Method::Search)?.with_many(self.is_many),
         };
-        (model.limit, model.shares_table) = (limit, self.options.layout.is_some());
-        model.must_recurse = self.options.is_memo;
+        model.follow(self.options);
         model.write(&mut code, method, self.returns)?;
         Ok(code)
     }
@@ -191,7 +196,8 @@ impl<'a> OfRules<'a> {
 
     /// The game as a program whose positions a formula decides.
     fn formula_model(&self, by_values: bool, largest_part: Option<u64>, budget: &Budget) -> Result<Model> {
-        let lowering = Lowering { largest_part, ..self.lowering(FARTHEST, budget) };
+        let largest = (!self.has_endless_heaps()).then_some(FARTHEST);
+        let lowering = Lowering { largest, largest_part, ..self.lowering(FARTHEST, budget) };
         let by_values = by_values || self.is_many || self.returns == Returns::Grundy;
         match self.game.heap_count() {
             Some(count) => lowering.few_heaps(count, by_values).map(Model::of_rules),
@@ -211,7 +217,7 @@ impl<'a> OfRules<'a> {
 
     fn by_proof(&self, mut code: Draft, is_optional: bool, facts: &mut dyn Facts, budget: &Budget) -> Result<Draft> {
         code.inputs = heap_names(self.game.heap_count().unwrap_or(1));
-        let clipped = self.clipped(code.largest_heap());
+        let clipped = self.clipped(code.largest_heap()).filter(|_| !self.has_endless_heaps());
         let wants_values = self.returns == Returns::Grundy
             || self.returns == Returns::Move && self.rules.splits() && !self.rules.misere;
         let starts = Starts { is_many: self.is_many, wants_values, is_optional };
@@ -316,7 +322,7 @@ impl<'a> OfRules<'a> {
             return Err(Error::undecided("lastone cannot write the winning move from what it proves of these rules"));
         }
         let mut model = self.formula_model(has_values, level_end, budget)?;
-        model.limit = Some(FARTHEST);
+        model.limit = (!self.has_endless_heaps()).then_some(FARTHEST);
         model.require_room(code, FARTHEST)?;
         if code.head("take_to").is_none() {
             model.describe_scan(code);

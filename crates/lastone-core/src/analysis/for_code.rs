@@ -22,13 +22,20 @@ const APPROACHES: [Approach; 3] = [Approach::Proof, Approach::ProofOfAllStarts, 
 /// The largest heaps that a loop may serve where the caller names none. The first that fits in a table is taken.
 const REACHES: [u64; 3] = [100_000, 1000, 30];
 
+/// Tables of more letters than this fill a screen.
+const LONG_TABLES: usize = 2000;
+
 /// The code that `options` ask for.
 pub(crate) fn source(game: &Ruleset, options: &CodeOptions, budget: &Budget) -> Result<Source> {
-    if game.program().is_some_and(|program| !program.is_plain() || program.has_lists_of_lists()) {
-        return Err(Error::unsupported("lastone writes no code for `again`, `score`, `signed` or a list of lists"));
-    }
-    let request = Request::new(game, options)?;
-    let write = || request.finish(draft(&request, budget)?);
+    let (settled, for_move) = options.for_game(game)?;
+    let request = Request::new(game, &settled)?;
+    let write = || {
+        let mut code = draft(&request, budget)?;
+        if let Some(options) = &for_move {
+            code.absorb(draft(&Request::new(game, options)?, &budget.restarted())?)?;
+        }
+        request.finish(code)
+    };
     if !request.leaves_the_reach_open() {
         return write();
     }
@@ -55,13 +62,22 @@ fn draft(request: &Request, budget: &Budget) -> Result<Draft> {
         let budget = if approach == Approach::Conjecture { budget.restarted() } else { budget.clone() };
         match request.draft(approach, &mut Analysis::default(), &budget) {
             Err(error) if error.is_undecided() => unproved = Some(error),
-            ended => return ended,
+            Ok(code) => return Ok(quick_loop_in_place_of(&code, request, &budget).unwrap_or(code)),
+            Err(error) => return Err(error),
         }
     }
     match unproved {
         Some(error) if !request.allows(Approach::Loops) => Err(request.advise_a_loop(error)),
         _ => request.draft(Approach::Loops, &mut Analysis::default(), &budget.restarted()),
     }
+}
+
+/// Within a judge's limits, a short loop that is quick reads better than the long tables of a proof.
+fn quick_loop_in_place_of(proof: &Draft, request: &Request, budget: &Budget) -> Option<Draft> {
+    if proof.size_of_tables() <= LONG_TABLES || !request.has_limits() || !request.allows(Approach::Loops) {
+        return None;
+    }
+    request.draft(Approach::Loops, &mut Analysis::default(), &budget.restarted()).ok().filter(Draft::is_quick)
 }
 
 impl Facts for Analysis {

@@ -50,6 +50,9 @@ impl Plan<'_> {
 
     /// The most that `measure` can be.
     fn room(&self, measure: Measure, ranges: &Ranges) -> f64 {
+        if self.program.variables[measure.variable].is_signed {
+            return f64::INFINITY;
+        }
         let value = self.value_of(measure.variable);
         let whole = if value.is_list() { Expr::Call(measure.function, vec![value]) } else { value };
         let extent = ranges.clone().of(&whole);

@@ -28,7 +28,8 @@ pub fn sets_to(rule: &MoveRule, local: &Name) -> bool {
 /// `rule`, with a loop over an amount to subtract cut off where nothing would be left.
 pub fn clipped(program: &Program, rule: &MoveRule, known: &Known) -> MoveRule {
     let (mut rule, mut known) = (rule.clone(), known.clone());
-    let falls = (0..program.variables.len()).filter_map(|variable| match new_number(program, &rule, variable)? {
+    let unsigned = program.variables.iter().positions(|variable| !variable.is_signed);
+    let falls = unsigned.filter_map(|variable| match new_number(program, &rule, variable)? {
         Expr::Binary(Op::Sub, old, amount) if *old == Expr::Name(program.variables[variable].name.clone()) => {
             Some((*old, *amount))
         }

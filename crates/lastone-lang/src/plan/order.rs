@@ -54,7 +54,8 @@ impl<'a> Plan<'a> {
         self.program.endings.iter().for_each(|ending| known.assume(&ending.condition, false));
         self.program.scores.iter().for_each(|score| known.assume(&score.condition, false));
         rule.clauses.iter().for_each(|clause| known.enter(clause));
-        for new in (0..self.program.variables.len()).filter_map(|variable| new_number(self.program, rule, variable)) {
+        let unsigned = self.program.variables.iter().positions(|variable| !variable.is_signed);
+        for new in unsigned.filter_map(|variable| new_number(self.program, rule, variable)) {
             known.assume_at_most(&Expr::number(0), &new);
         }
         known

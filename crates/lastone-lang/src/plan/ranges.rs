@@ -5,8 +5,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{Plan, new_number};
-use crate::expr::{Clause, Domain, Expr, Function, Op};
-use crate::program::{MoveRule, Operation, Program};
+use crate::expr::{Clause, Domain, Expr, Function, Op, Sort};
+use crate::program::{MoveRule, Operation, Program, Variable};
 
 /// A bound that still grows after this many moves is given up.
 const ROUNDS: usize = 64;
@@ -36,6 +36,11 @@ impl Extent {
 
     fn or(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high), len: self.len.max(other.len) }
+    }
+
+    /// The part of it that `variable` can hold.
+    fn held_by(self, variable: &Variable) -> Self {
+        if variable.is_signed { self } else { Self { low: self.low.max(0.0), high: self.high.max(0.0), ..self } }
     }
 
     fn with_len(self, len: f64) -> Self {
@@ -109,6 +114,9 @@ impl Ranges {
                 let items = self.of(item);
                 self.names = outer;
                 items.with_len(turns.max(if item.is_list() { items.len } else { 0.0 }))
+            }
+            Expr::Call(Function::Item, of) if matches!(&of[0], Expr::Name(rows) if rows.sort == Sort::Lists) => {
+                Extent::between(0.0, self.of(&of[0]).len)
             }
             Expr::Call(function, arguments) => {
                 let parts: Vec<Extent> = arguments.iter().map(|argument| self.of(argument)).collect();
@@ -203,7 +211,7 @@ impl Ranges {
         self.set("player", Extent::between(1.0, 2.0));
         for variable in &program.variables {
             let start = variable.start.as_ref().map_or(self.get(&variable.name.text), |start| self.of(start));
-            self.set(&variable.name.text, Extent { low: start.low.max(0.0), ..start });
+            self.set(&variable.name.text, start.held_by(variable));
         }
     }
 
@@ -301,7 +309,7 @@ impl Plan<'_> {
             for (index, variable) in self.program.variables.iter().enumerate() {
                 let new = within.after(self.program, rule, index);
                 let len = if variable.name.is_list() { new.len } else { 0.0 };
-                let new = Extent { low: new.low.max(0.0), high: new.high.max(0.0), len };
+                let new = Extent { len, ..new.held_by(variable) };
                 next.names.insert(variable.name.text.clone(), next.get(&variable.name.text).or(new));
             }
         }

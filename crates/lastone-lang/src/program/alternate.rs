@@ -12,7 +12,7 @@ impl Program {
     /// The same game with one more variable, if it needs that.
     ///
     /// After a move with `again` the opponent must pass. Where a `score` holds, the only move gains it and ends the game.
-    pub(crate) fn alternating(mut self) -> Self {
+    pub fn alternating(mut self) -> Self {
         if !self.moves_again() && self.scores.is_empty() {
             return self;
         }

@@ -35,6 +35,9 @@ pub struct Code {
     /// Where nothing is proved, allow a formula that is only observed
     #[arg(long)]
     conjecture: bool,
+    /// Print what the game's judge takes: the method of its `function`, or a program for its `input` and `output`
+    #[arg(long, conflicts_with_all = ["main", "returns", "many", "end"], help_heading = "Whole programs")]
+    judge: bool,
     /// Print a whole program, which answers the positions on standard input
     #[arg(long, help_heading = "Whole programs")]
     main: bool,
@@ -72,6 +75,9 @@ impl Code {
         }
         if self.many {
             options = options.with_many();
+        }
+        if self.judge {
+            options = options.with_judge();
         }
         if self.conjecture {
             options = options.with_conjecture();

@@ -33,9 +33,7 @@ const SPELLING: Spelling = Spelling {
         has_input read_word reduce self words xor Solution",
     natives: &[
         ("abs", "abs({0})"),
-        ("all", "all({0})"),
         ("allow_long_numbers", "if hasattr(sys, \"set_int_max_str_digits\"):\n    sys.set_int_max_str_digits(0)"),
-        ("any", "any({0})"),
         ("array", "~[{0}] * {1.}"),
         ("at", "{0.}[{1}]"),
         ("best", "max({0}, default=0)"),
@@ -125,9 +123,24 @@ impl Python {
         }
     }
 
+    /// A range whose values nothing reads.
+    fn rounds(&self, low: &Expression, high: &Expression) -> String {
+        if *low == Expression::number(1) {
+            format!("range({})", self.plain(high))
+        } else {
+            self.range(low, high, false)
+        }
+    }
+
     /// `parts` are the item and then the clauses.
     fn comprehension(&self, opening: &str, parts: &[Expression], closing: &str) -> String {
+        let is_read = |counter: &Expression| {
+            parts.iter().filter(|part| part.any(&mut |own| own.root() == counter.root())).count() > 1
+        };
         let line = |part: &Expression| match (&part.form, part.parts()) {
+            (Form::Native("up", _), [counter, low, high]) if low.as_number().is_some() && !is_read(counter) => {
+                format!("for _ in {}", self.rounds(low, high))
+            }
             (Form::Native("each", _), [item, list]) => {
                 format!("for {} in {}", self.plain(item), self.operand(list, Binding::Logic))
             }
@@ -235,7 +248,11 @@ impl Dialect for Python {
     }
 
     fn count(&self, counter: &CodeVariable, low: &Expression, high: &Expression, falls: bool) -> String {
-        format!("for {} in {}", if counter.is_read { &counter.name } else { "_" }, self.range(low, high, falls))
+        if counter.is_read {
+            format!("for {} in {}", counter.name, self.range(low, high, falls))
+        } else {
+            format!("for _ in {}", self.rounds(low, high))
+        }
     }
 
     fn each(&self, item: &CodeVariable, list: &Expression) -> String {

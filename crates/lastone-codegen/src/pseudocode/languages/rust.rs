@@ -58,7 +58,7 @@ const SPELLING: Spelling = Spelling {
         ("narrowed", "i32::try_from({0}).unwrap()"),
         ("narrowed_list", "{0.}.iter().map(|&x| i32::try_from(x).unwrap()).collect()"),
         ("only_zeros_left", "only_zeros_left()"),
-        ("places", "places(&{0.}, {1}, {2})"),
+        ("places", "places({0&}, {1}, {2})"),
         ("pop", "{0}.pop()"),
         ("popcount", "~{T}::count_ones({0}) as {T}"),
         ("push", "{0}.push({1!})"),
@@ -260,6 +260,7 @@ impl Dialect for Rust {
             let marks = [(own.is_changed && !is_map, "mut "), (!own.is_read, "_")];
             let mark = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).join("");
             let kind = match own.kind.element() {
+                None if own.kind == Type::Text && routine.purpose != Purpose::Method => "&str".to_owned(),
                 _ if is_map => format!("&mut {}", self.type_name(&own.kind)),
                 Some(element) if routine.purpose != Purpose::Method => format!("&[{}]", self.type_name(element)),
                 _ => self.type_name(&own.kind),
