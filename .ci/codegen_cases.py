@@ -233,7 +233,7 @@ def random_text(template: str, chance: random.Random, depth: int = 2) -> str:
 def of_programs(lastone: str) -> Iterator[Case]:
     chance = random.Random(2)
     for path in sorted(Path("games").glob("*.game")):
-        # `code` takes no list of lists.
+        # The group `judge` has those with a list of lists.
         if "[][]" in path.read_text():
             continue
         shown = subprocess.run([lastone, "games", path.stem, "--json"], capture_output=True, check=True).stdout

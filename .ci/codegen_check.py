@@ -2,7 +2,7 @@
 
 codegen_check.py LASTONE [PATTERN [LANGUAGE...]]    only the cases that match, as `GROUP RULES OPTIONS`
 
-The groups are `rules`, `programs` and `edges`.
+The groups are `rules`, `programs`, `edges` and `judge`.
 """
 
 import json
@@ -16,6 +16,7 @@ from typing import Any
 from codegen_builds import BUILDS, FAILED, run
 from codegen_cases import Case, Position, of_programs, of_rules
 from codegen_edges import of_edges
+from codegen_judge import judge_faults
 
 LASTONE = sys.argv[1]
 # They must stay text in a string of any language.
@@ -181,7 +182,9 @@ def main() -> None:
     found = rounding_faults() if "javascript" in languages else []
     with ThreadPoolExecutor(2) as pool:
         solutions = list(zip(cases, pool.map(solved, cases), strict=True))
-        for faulty in pool.map(lambda language: faults(language, solutions), languages):
+        for faulty in pool.map(lambda language: faults(language, solutions), languages if cases else []):
+            found += faulty
+        for faulty in pool.map(lambda language: judge_faults(LASTONE, pattern, language), languages):
             found += faulty
     if found:
         sys.exit("\n".join(found))

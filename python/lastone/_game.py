@@ -302,8 +302,9 @@ class Game:
         many: bool = False,
         end: Literal["left", "right", "either"] | None = None,
         to: Number | None = None,
-        method: Literal["auto", "search", "table", "rolling", "pattern"] = "auto",
+        method: Literal["auto", "memo", "search", "table", "rolling", "pattern"] = "auto",
         conjecture: bool = False,
+        judge: bool = False,
         main: bool = False,
         layout: Literal["lines", "counted", "sized", "single", "ended"] | None = None,
         words: Sequence[str] | None = None,
@@ -314,14 +315,15 @@ class Game:
     ) -> str:
         """Source code for a function that answers the game, with a comment on why it is right and what it costs.
 
-        With `main` it is a whole program, which reads positions by `layout` and prints `words`. Code that accepts more
-        than it could finish in seconds comes with a warning.
+        With `judge` it is what the game's judge takes. With `main` it is a whole program, which reads positions by
+        `layout` and prints `words`. Code that accepts more than it could finish in seconds comes with a warning.
         """
         if not main and (layout or words):
             raise exception("input", "layout and words are for a whole program", "add main=True")
         keywords = {"lang": lang, "returns": returns, "many": many, "end": end, "to": to, "method": method}
-        whole = {"conjecture": conjecture, "layout": (layout or "lines") if main else None, "words": words}
-        return _native.code(self._under(misere), {**keywords, **whole}, _native.Limits(timeout, memory, threads))
+        whole = {"judge": judge, "layout": (layout or "lines") if main else None, "words": words}
+        limits = _native.Limits(timeout, memory, threads)
+        return _native.code(self._under(misere), {**keywords, **whole, "conjecture": conjecture}, limits)
 
     def plot(
         self,

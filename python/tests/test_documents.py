@@ -12,6 +12,8 @@ def test_code_runs_and_agrees_with_solve():
 
 def test_keywords_reach_the_code():
     assert '"Bob"' in Game("nim").code("go", main=True, layout="sized", words=("Alice", "Bob"))
+    assert "def canWinNim(self, n: int)" in Game("nim-game").code(judge=True)
+    assert "@cache" in Game("nim-game").code(method="memo")
     assert "n % 4 != 1" in Game("nim-game").code("cpp", misere=True)
     assert "def lead(coins" in Game("1..2").code(returns="lead", end="either")
     with pytest.warns(UserWarning, match="may not finish in seconds"):

@@ -36,6 +36,7 @@ impl Store {
 impl Model {
     /// Writes the function for `returns` on top of a formula.
     pub(crate) fn answer_by_formula(&self, code: &mut Draft, returns: Returns) -> Result<()> {
+        code.peak = code.peak.map(|peak| peak.max(self.ranges_at_start().peak));
         self.answer(&mut self.translator(code, Known::default()), &Store::Formula, returns)
     }
 

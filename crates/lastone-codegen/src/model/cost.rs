@@ -135,7 +135,7 @@ impl Model {
     /// Explains a table, and returns the largest number that it should accept.
     pub(super) fn describe_table(&self, code: &mut Draft, grid: &Grid) -> Result<Option<u64>> {
         let cells = |axes: &[Axis], size| entries_on(&self.program, axes, size);
-        let has_sums = self.summed().next().is_some();
+        let has_sums = !self.summed().is_empty();
         let entries = |size: f64| match grid.window {
             Some(window) => (window as f64 * cells(&grid.axes[1..], size)).max(if has_sums { size } else { 0.0 }),
             None => cells(&grid.axes, size),

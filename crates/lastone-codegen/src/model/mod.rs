@@ -6,6 +6,7 @@
 //! | `translate`, `lists`, `moves` | its expressions and its moves as pseudocode |
 //! | `weigh` | what a position is worth, by what its moves lead to |
 //! | `table`, `recursion`, `search` | the three ways to go through the positions |
+//! | `sums` | the prefix sums of given lists |
 //! | `mask` | a bag as the bits of a number |
 //! | `start` | the parameters of the function, and the start that they give |
 //! | `answer` | the function that reads the answer from either, or from a formula |
@@ -25,6 +26,7 @@ mod recursion;
 mod search;
 mod sizes;
 mod start;
+mod sums;
 mod table;
 mod translate;
 mod weigh;
@@ -36,7 +38,7 @@ use lastone_base::advice::Setting;
 use lastone_base::error::{Error, Result};
 use lastone_base::method::Method;
 use lastone_base::natural::clamped;
-use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort};
+use lastone_lang::expr::{Expr, Name, Role, Sort};
 use lastone_lang::plan::{Axis, Grid, Known, Mask, Plan, Ranges, Spread, top_of};
 use lastone_lang::program::{Ending, MoveRule, Program, Verdict};
 use translate::Prepared;
@@ -44,9 +46,6 @@ pub(crate) use translate::{Translator, written};
 
 use crate::options::{CodeOptions, Returns};
 use crate::pseudocode::Draft;
-
-/// A slice of at most this many numbers is added up where it stands.
-const SHORT_SLICE: u64 = 4;
 
 /// A game as a program, and how the function takes its positions.
 #[derive(Clone, Default)]
@@ -281,39 +280,9 @@ impl Model {
         self.all_rules().flat_map(MoveRule::exprs).chain(conditions).any(|expr| expr.any(test))
     }
 
-    /// The given lists of which long slices are summed.
-    fn summed(&self) -> impl Iterator<Item = &Name> {
-        let is_short = |slice: &[Expr]| {
-            let [_, start, Expr::Binary(Op::Add, base, width)] = slice else { return false };
-            let is_small = |width: &Expr| width.constant().is_some_and(|width| *width <= SHORT_SLICE.into());
-            let mut loops = self.all_rules().flat_map(|rule| &rule.clauses).filter_map(|clause| match clause {
-                Clause::For(name, domain) if Expr::Name(name.clone()) == **width => Some(domain),
-                _ => None,
-            });
-            let is_few = |domain: &Domain| matches!(domain, Domain::Range(_, last) if is_small(last));
-            **base == *start && (is_small(width) || loops.next().is_some_and(is_few) && loops.all(is_few))
-        };
-        self.program.givens.iter().filter(move |given| {
-            let is_slice = |list: &Expr| {
-                matches!(list, Expr::Call(Function::Slice, of) if of[0] == Expr::Name((*given).clone()) && !is_short(of))
-            };
-            self.mentions(&|part| matches!(part, Expr::Call(Function::Sum, list) if is_slice(&list[0])))
-        })
-    }
-
     fn translator<'a>(&self, code: &'a mut Draft, known: Known) -> Translator<'a> {
-        let sums = |given: &Name| (Prepared::Sums(Expr::Name(given.clone())), self.sums_of(given));
-        Translator { known, prepared: self.summed().map(sums).collect(), ..Translator::new(code) }
-    }
-
-    /// The name of the prefix sums of a given list.
-    fn sums_of(&self, given: &Name) -> String {
-        if self.summed().count() > 1 { format!("sums_of_{}", given.text) } else { "sums".to_owned() }
-    }
-
-    fn prepare_sums(&self, code: &mut Draft) {
-        self.summed()
-            .for_each(|given| code.lines(format!("let {} = prefix_sums({})", self.sums_of(given), written(given))));
+        let prepared = self.summed().into_iter().map(|(list, name)| (Prepared::Sums(list), name)).collect();
+        Translator { known, prepared, ..Translator::new(code) }
     }
 
     /// The variables, and then the player if the program asks for it.

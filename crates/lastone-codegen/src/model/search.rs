@@ -60,7 +60,7 @@ impl Model {
     pub(super) fn context(&self) -> (String, String) {
         let is_used = |given: &&Name| self.mentions(&|part| matches!(part, Expr::Name(name) if name == *given));
         let used = self.program.givens.iter().filter(is_used).map(|given| (written(given), declared(given)));
-        let sums = self.summed().map(|given| self.sums_of(given)).map(|name| (name.clone(), name + ": [int]"));
+        let sums = self.summed().into_iter().map(|(_, name)| (name.clone(), name + ": [int]"));
         used.chain(sums).map(|(argument, parameter)| (argument + ", ", parameter + ", ")).unzip()
     }
 

@@ -23,11 +23,11 @@ fn body(rules: &str, language: Language) -> String {
 
 #[test]
 fn a_table_is_written_only_where_play_needs_most_of_it() {
-    let has_table = |rules| code(rules, CodeOptions::new(Language::Rust)).contains("fill_table");
+    let has_table = |rules| code(rules, CodeOptions::new(Language::Rust)).contains("let mut leads = vec![");
     let two_rows = "given top[], bottom[]; state down = 0, robots = 2; move down = i, robots = 1 if robots == 2 for i in indices(top)
         move robots = 0 gain sum(top[down+1:]) if robots == 1; move robots = 0 gain sum(bottom[:down]) if robots == 1";
     assert!(has_table("guess-the-number") && has_table("stone-game-viii"));
-    assert!(!has_table(two_rows) && !has_table("multiplication-game"));
+    assert!(!has_table(two_rows) && code("multiplication-game", CodeOptions::new(Language::Rust)).contains("memo"));
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn an_observed_pattern_is_printed_only_on_request() {
 
 #[test]
 fn a_table_is_used_only_where_every_entry_is_safe() {
-    let is_a_table = |rules| code(rules, CodeOptions::new(Language::Python)).contains("fill_table");
+    let is_a_table = |rules| code(rules, CodeOptions::new(Language::Python)).contains("    leads = [");
     for rules in ["coins-in-a-line-ii", "stone-game-ii", "stone-game-v", "stone-game-vii"] {
         assert!(is_a_table(rules), "{rules}");
     }
@@ -184,12 +184,49 @@ fn with_any_reach_a_game_without_a_pattern_gets_a_loop() {
     assert!(proved.ends_with("    return n % 4 != 0\n"));
 }
 
+fn for_a_judge(rules: &str, language: Language) -> String {
+    code(rules, CodeOptions::new(language).with_judge())
+}
+
 #[test]
-fn what_code_cannot_say_is_refused() {
-    let again = "state n; move n -= 1 again";
-    for rules in [again, "state n; score n if n < 2; move n -= 2", "state signed n; move n -= 1 if n > -3", "grid-game"]
-    {
-        let written = rules.parse::<Game>().unwrap().code(&CodeOptions::new(Language::Rust), &Budget::default());
-        assert_eq!(written.unwrap_err().kind(), ErrorKind::Unsupported, "{rules}");
+fn the_textbook_methods_take_a_few_lines() {
+    let python = CodeOptions::new(Language::Python);
+    for method in ["memo", "table", "rolling"] {
+        let code = code("coins-in-a-line", python.clone().with_method_named(method).unwrap());
+        let lines = code.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+        assert!(lines.count() < 10 && code.matches("def ").count() == 1 && code.contains("any(not "), "{code}");
     }
+}
+
+#[test]
+fn a_recursion_is_chosen_only_where_its_depth_is_bounded() {
+    let has_own_stack = |code: String| code.contains("pending");
+    let halves = "given m; state n; move n = n / k gain m if n > 0 for k in 2..3";
+    let steps = "given m; state n; move n -= 1 + n % 2 gain m";
+    assert!(!has_own_stack(python(halves)) && has_own_stack(python(steps)));
+    assert!(!has_own_stack(for_a_judge(&format!("{steps}; limit n in 1..500"), Language::Go)));
+    assert!(has_own_stack(for_a_judge(&format!("{steps}; limit n in 1..10^6"), Language::Go)));
+}
+
+#[test]
+fn a_method_is_declared_as_its_judge_does() {
+    for (rules, language, head) in [
+        ("nim-game", Language::Java, "    public boolean canWinNim(int n) {\n        return n % 4 != 0;\n    }\n}\n"),
+        ("nim-game", Language::JavaScript, "var canWinNim = function(n) {\n    return n % 4 !== 0;\n};\n"),
+        ("stone-game-ii", Language::Cpp, "public:\n    int stoneGameII(vector<int>& piles) {"),
+        ("stone-game-viii", Language::Java, "public int stoneGameVIII(int[] stones)"),
+        ("grid-game", Language::Rust, "impl Solution {\n    pub fn grid_game(grid: Vec<Vec<i32>>) -> i64"),
+        ("stone-game-iii", Language::Go, "func stoneGameIII(stoneValue []int) string"),
+    ] {
+        let code = for_a_judge(rules, language);
+        assert!(code.contains(head), "{code}");
+    }
+}
+
+#[test]
+fn limits_past_64_bits_are_met_or_refused() {
+    assert!(for_a_judge("1..3; limit n in 1..10^250", Language::Java).contains("reduced(readWord(), 0, 4)"));
+    let halves = "state n; move n = n / 2 gain 1 if n > 0; limit n in 1..2^64";
+    assert!(for_a_judge(halves, Language::Cpp).contains("__int128"));
+    assert_eq!(listing(halves, CodeOptions::new(Language::Go).with_judge()).unwrap_err().kind(), ErrorKind::Limit);
 }

@@ -268,6 +268,7 @@ impl Gathering<'_, '_> {
         let compare = Instruction::If(is_better, then, Vec::new());
         replace_yields(&mut body, &|item| Ok(vec![Instruction::Let(score.clone(), item), compare.clone()]))?;
         reuse_score(&mut body, false);
+        drop_last_flag(&mut body);
         self.block.extend(body);
         Ok(best)
     }
@@ -281,6 +282,15 @@ fn is_first_turn(body: &[Instruction]) -> Result<Option<Expression>> {
             binary("==", counter.value(), if *falls { high } else { low }.clone()).map(Some)
         }
         _ => Ok(None),
+    }
+}
+
+/// Nothing reads `has_move` after the last move, unless that is in a loop, and Rust warns of setting it.
+fn drop_last_flag(block: &mut Vec<Instruction>) {
+    match block.last_mut() {
+        Some(Instruction::If(_, then, _)) => drop_last_flag(then),
+        Some(Instruction::Assign(_, _, value)) if *value == truth(true) => _ = block.pop(),
+        _ => {}
     }
 }
 
