@@ -148,8 +148,11 @@ impl Model {
             return Ok(());
         }
         let plan = Plan::of(&self.program, self.known.clone());
-        let play = plan.ranges_in_play(&self.ranges_at_start());
-        self.note_peak(code, &play, plan.longest_game(&self.ranges_at_start(), &play));
+        if self.limits.is_some() {
+            let start = self.ranges_at_start();
+            let play = plan.ranges_in_play(&start);
+            self.note_peak(code, &play, if self.program.has_gain() { plan.longest_game(&start, &play) } else { 0.0 });
+        }
         let has_ties = self.program.endings.iter().any(|ending| ending.verdict == Verdict::Tie);
         let may_repeat = !self.always_ends && !plan.never_repeats();
         let worth = match self.worth() {
@@ -167,7 +170,9 @@ impl Model {
         let reaches_few = || Plan::from_anywhere(program, Known::default()).spread() == Spread::Few;
         let is_sparse = method == Method::Auto && self.axes.is_none() && reaches_few();
         let is_signed = program.variables.iter().any(|variable| variable.is_signed);
-        if is_sparse || is_signed || program.endings.iter().any(|ending| ending.verdict == Verdict::Tie) {
+        let has_ties = program.endings.iter().any(|ending| ending.verdict == Verdict::Tie);
+        // No index into a row is proved to be safe.
+        if is_sparse || is_signed || has_ties || program.has_lists_of_lists() {
             return Ok(false);
         }
         let steers = |given: &&Name| {

@@ -9,7 +9,7 @@ use crate::expr::{Clause, Domain, Expr, Function, Op, Sort};
 use crate::program::{MoveRule, Operation, Program, Variable};
 
 /// A bound that still grows after this many moves is given up.
-const ROUNDS: usize = 64;
+const ROUNDS: usize = 24;
 /// No number below 2^64 has more divisors.
 const MOST_DIVISORS: f64 = 184_320.0;
 
@@ -178,7 +178,10 @@ impl Ranges {
                     let range = call(Function::Range, self.of(first), self.of(last));
                     (range, range.len)
                 }
-                Domain::Items(list) => (self.of(list), self.of(list).len),
+                Domain::Items(list) => {
+                    let items = self.of(list);
+                    (items, items.len)
+                }
                 Domain::Subsets(list) => (self.of(list), self.of(list).len.exp2()),
                 Domain::Partitions(total) => {
                     let total = self.of(total).high.max(0.0);
