@@ -1,5 +1,6 @@
 //! What the limits of a problem say of its inputs.
 
+use itertools::Itertools;
 use lastone_lang::expr::build::call;
 use lastone_lang::expr::{Expr, Function, Name, Role, Sort};
 use lastone_lang::plan::{Extent, Known, Ranges};
@@ -23,7 +24,10 @@ impl Limits {
         for input in inputs.iter().chain(&inputs) {
             let mut extent = Extent::ANY;
             let mut row = if input.sort == Sort::Lists { f64::INFINITY } else { 0.0 };
-            for limit in stated.iter().filter(|limit| limit.name.text == input.text) {
+            let own = stated.iter().filter(|limit| limit.name.text == input.text);
+            // The other limits of a list may name its length.
+            for limit in own.sorted_by_key(|limit| limit.measure != Measure::Length) {
+                ranges.set(&input.text, extent);
                 let (low, high) = (ranges.of(&limit.low).low, ranges.of(&limit.high).high);
                 match limit.measure {
                     Measure::Entries => {
