@@ -38,7 +38,7 @@ use lastone_base::advice::Setting;
 use lastone_base::error::{Error, Result};
 use lastone_base::method::Method;
 use lastone_base::natural::clamped;
-use lastone_lang::expr::{Expr, Name, Role, Sort};
+use lastone_lang::expr::{Clause, Expr, Name, Role, Sort};
 use lastone_lang::plan::{Axis, Grid, Known, Mask, Plan, Ranges, Spread, top_of};
 use lastone_lang::program::{Ending, MoveRule, Program, Verdict};
 use translate::Prepared;
@@ -241,7 +241,22 @@ impl Model {
         }
         model.answer(own, &Store::Table(grid), returns)?;
         // A table also works out positions that play never reaches.
-        Ok((!own.table_may_fail || self.axes.is_some()).then_some(draft))
+        let is_safe = !own.table_may_fail || self.axes.is_some() || model.shares_table && self.may_start_anywhere();
+        Ok(is_safe.then_some(draft))
+    }
+
+    /// Whether a judge may ask for every value of the one number, but for an empty heap that has no move.
+    fn may_start_anywhere(&self) -> bool {
+        let (Some(limits), [only]) = (&self.limits, &self.program.variables[..]) else { return false };
+        let needs_a_stone = |rule: &MoveRule| match rule.clauses.first() {
+            Some(Clause::If(test)) => {
+                let is_plain = !test.any(&|part| matches!(part, Expr::Call(..))) && test.operators() == 1;
+                is_plain && Known::default().given(test, true).at_least(&Expr::Name(only.name.clone()), 1)
+            }
+            _ => false,
+        };
+        let skips_zero = self.program.endings.is_empty() && self.program.moves.iter().all(needs_a_stone);
+        self.program.requirements.is_empty() && limits.get(&only.name.text).low <= f64::from(u8::from(skips_zero))
     }
 
     /// `grid` with only the values of its outermost axis that are still needed, if they are few.
