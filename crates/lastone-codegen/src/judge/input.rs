@@ -94,7 +94,8 @@ impl Judge<'_> {
         };
         match item {
             Item::Number(name) if *name.text == *WORDS_IN_THE_LINE => {
-                code.lines(format!("let {} = words_left()", written(name)));
+                // The first call goes on to the next line.
+                code.lines(format!("has_input()\nlet {} = words_left()", written(name)));
             }
             Item::Number(name) => {
                 let number = self.next_number(code, name);
