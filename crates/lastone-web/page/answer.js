@@ -24,7 +24,10 @@ function verdict(answer) {
   const heaps = groups?.[0]?.heaps ?? [];
   const start = shown ?? (groups && `${heaps.length === 1 ? "a heap" : "heaps"} of ${sizesOf(heaps)}`);
   const by = margin ? ` by\u00a0${brief(margin.replace("-", ""))}` : "";
-  const [lead, rest] = leadOf(reason);
+  const [first, others] = leadOf(reason);
+  // Which game a program is says nothing yet of why.
+  const [second, rest] = first.startsWith("The program is the game") ? leadOf(others) : ["", others];
+  const lead = `${first} ${second}`.trim();
   const more = [rest, grundy && `The Grundy value of this position is ${brief(grundy)}.`].filter(Boolean).join(" ");
   return [
     prose(winner === "tie" ? "It is a tie" : `The ${winner} player wins${by}`, "verdict"),

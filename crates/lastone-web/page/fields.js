@@ -56,7 +56,7 @@ export function positionFields(mistake) {
     const properties = field(id, value, mistake, (text) => type(id, { inputs: { ...state.inputs, [name]: text } }));
     return h(
       "label",
-      { class: input?.kind === "number" && "short" },
+      { class: input?.kind === "number" && !input.label && "short" },
       h("span", {}, h("code", {}, name), input?.label && ` (${input.label})`),
       h("input", { ...properties, placeholder: input && placeholder(input) }),
     );

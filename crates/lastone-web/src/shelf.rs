@@ -28,11 +28,17 @@ fn entry(game: &ShelfGame) -> Value {
     })
 }
 
-/// As the text of each input.
+/// The first that has a move to make, as the text of each input.
 fn first_sample(shelved: &ShelfGame) -> Result<BTreeMap<String, String>> {
     let budget = &Budget::default();
-    let (input, _) = shelved.samples().next().unwrap_or_default();
-    let starts = Game::parse(shelved.text, budget)?.sample_starts(input, budget)?;
-    let Some(start) = starts.first() else { return Ok(BTreeMap::new()) };
-    Ok(start.named_inputs(budget)?.texts().map(|(name, text)| (name.to_owned(), text.replace(", ", ","))).collect())
+    let game = Game::parse(shelved.text, budget)?;
+    for (input, _) in shelved.samples() {
+        for start in game.sample_starts(input, budget)? {
+            if start.ending(budget)?.is_none() {
+                let inputs = start.named_inputs(budget)?;
+                return Ok(inputs.texts().map(|(name, text)| (name.to_owned(), text.replace(", ", ","))).collect());
+            }
+        }
+    }
+    Ok(BTreeMap::new())
 }
