@@ -69,6 +69,35 @@ pub const PROBES_FOR_A_REMARK: u64 = 1 << 23;
 /// For finding a winning move by one.
 pub const MOVE_OF_A_CONJECTURE: u64 = 1 << 24;
 
+// Laws of list games.
+
+/// For the exact attempts on a game whose state is a list, before a law is looked for.
+pub const BEFORE_A_LAW: u64 = 1 << 26;
+/// For the whole look for a law of lists.
+pub const LOOK_FOR_A_LAW: u64 = 1 << 29;
+/// For the table that the patterns of places are read from.
+pub const TABLE_OF_A_LAW: u64 = 1 << 27;
+/// For a formula of one such pattern.
+pub const FORMULA_OF_A_LAW: u64 = 1 << 25;
+/// For the search of the game that a law leaves.
+pub const SEARCH_OF_A_LAW: u64 = 1 << 27;
+/// For searching the starts that one number builds.
+pub const SIZES_OF_A_LAW: u64 = 1 << 27;
+/// For holding a law against the moves of long lists.
+pub const PROBES_OF_A_LAW: u64 = 1 << 26;
+/// The same at the position that was asked about.
+pub const STEP_OF_A_LAW: u64 = 1 << 24;
+/// For valuing that position.
+pub const ANSWER_OF_A_LAW: u64 = 1 << 29;
+/// The same by a proved law, where a search would be quick too.
+pub const LAW_IN_PLACE_OF_A_SEARCH: u64 = 1 << 22;
+/// For finding its best move.
+pub const MOVE_OF_A_LAW: u64 = 1 << 28;
+/// What each entry of its lists adds to those three.
+pub const ENTRY_OF_A_LIST: u64 = 1 << 10;
+/// For finding out whether an undecided position has a conjecture.
+pub const HINT_OF_A_CONJECTURE: u64 = 1 << 30;
+
 // Reports and code.
 
 /// For the whole look for a conjecture.

@@ -10,6 +10,7 @@ pub mod extent;
 pub mod fact;
 pub mod finder;
 pub mod formulas;
+pub mod laws;
 pub mod need;
 pub mod pattern;
 pub mod provers;

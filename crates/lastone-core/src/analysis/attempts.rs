@@ -24,6 +24,8 @@ use super::{Analysis, fast_form, glance};
 enum Attempt {
     /// A theorem, or a fact that a prover has found.
     Fact,
+    /// A law that takes a list apart, where the rules show one.
+    Law,
     /// Each move of a `first move` clause in turn.
     Opening,
     /// A misère quotient.
@@ -61,6 +63,7 @@ enum Effort {
 /// The provers run beside these, and the list starts again whenever one of them has found a fact.
 const ATTEMPTS: &[(Attempt, Effort)] = &[
     (Attempt::Fact, Effort::All),
+    (Attempt::Law, Effort::All),
     (Attempt::Opening, Effort::All),
     (Attempt::Quotient, Effort::All),
     (Attempt::Values, Effort::Steps(1 << 24)),
@@ -85,6 +88,8 @@ struct Question<'a> {
     need: Option<Need>,
     /// The moves to find on the heaps.
     wanted: Option<Wanted>,
+    /// Whether a move of its program is wanted.
+    wants_a_play: bool,
     /// How the values of the heaps add, once an attempt has asked.
     algebra: Option<Option<Algebra>>,
     /// Whether it is a row of coins whose table is large. Play may reach only a few of its stretches.
@@ -104,7 +109,15 @@ impl Analysis {
         let as_written = wanted.filter(|_| position.has_state());
         let wanted = wanted.filter(|_| as_written.is_none());
         let has_many_stretches = self.needs_many_stretches(position, budget)?;
-        let question = &mut Question { position, heaps, need, wanted, algebra: None, has_many_stretches };
+        let question = &mut Question {
+            position,
+            heaps,
+            need,
+            wanted,
+            wants_a_play: as_written.is_some(),
+            algebra: None,
+            has_many_stretches,
+        };
         let mut decision = self.answer(question, budget)?;
         if let Some(heaps) = decision.heaps.as_ref().filter(|_| position.has_state()) {
             decision.best.choices = self.restated(&decision.best.choices, heaps, position, 0, budget)?;
@@ -203,6 +216,7 @@ impl Analysis {
         let Some(heaps) = question.heaps.clone() else {
             return match attempt {
                 Attempt::Fact => self.by_state_fact(position, question.need.as_ref(), budget),
+                Attempt::Law => self.by_law(position, question.wants_a_play, budget),
                 Attempt::Quotient => self.by_quotient_of_states(position, budget),
                 Attempt::Coins => self.by_coins(position, budget),
                 Attempt::Plan => self.by_plan(position, budget),
@@ -231,7 +245,7 @@ impl Analysis {
         match attempt {
             Attempt::Fact => return Ok(self.facts(need).next().map(Arc::clone).map(Basis::Fact)),
             Attempt::Opening => return Ok(needs_each_opening(heaps).then_some(Basis::Opening)),
-            Attempt::Coins | Attempt::Plan => return Ok(None),
+            Attempt::Law | Attempt::Coins | Attempt::Plan => return Ok(None),
             Attempt::Outcomes => return self.outcome_alone(heaps, budget),
             Attempt::Quotient if self.method != Method::Auto || !heaps.is_misere() || heaps.is_at_opening() => {
                 return Ok(None);

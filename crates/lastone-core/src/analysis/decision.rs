@@ -48,6 +48,8 @@ pub(crate) enum Basis {
     },
     /// A partial misère quotient and a search that ends in it, as a noun phrase.
     Quotient(String),
+    /// A law that the rules show, in words.
+    Law(String),
     /// Each opening move is tried, and what it leaves is decided on its own.
     Opening,
     /// No method reached the position, but a move wins at once.
@@ -90,7 +92,7 @@ impl Basis {
     pub(crate) fn method(&self) -> Method {
         match self {
             Self::Sum(sum) => sum.method,
-            Self::Fact(_) | Self::Turns(Some(_)) | Self::Conjecture(_) => Method::Pattern,
+            Self::Fact(_) | Self::Turns(Some(_)) | Self::Law(_) | Self::Conjecture(_) => Method::Pattern,
             Self::Turns(None) | Self::Grid | Self::Coins { .. } | Self::Sweep => Method::Table,
             Self::Search { .. } | Self::Quotient(_) | Self::Opening | Self::Glance => Method::Search,
         }

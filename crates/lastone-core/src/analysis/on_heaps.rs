@@ -162,7 +162,7 @@ impl Analysis {
                 }
             }
             Basis::Quotient(_) => Ok(!self.loses_by_quotient(position, budget)?),
-            Basis::Coins { .. } | Basis::Sweep | Basis::Glance | Basis::Conjecture(_) => {
+            Basis::Coins { .. } | Basis::Sweep | Basis::Law(_) | Basis::Glance | Basis::Conjecture(_) => {
                 unreachable!("these decide as they are found")
             }
         }

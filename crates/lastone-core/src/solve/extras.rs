@@ -17,6 +17,9 @@ use crate::analysis::length::Length;
 /// A lost position with more moves than this gets no list of replies.
 const MOST_REPLIES: usize = 8;
 
+/// A law says how play goes on, so a state of more bytes than this is not written out again for each move.
+const LONGEST_PLAYED_OUT: u64 = 1 << 15;
+
 impl Solver {
     pub(super) fn add_extras(
         &mut self,
@@ -32,7 +35,8 @@ impl Solver {
         answer.length = length.as_ref().map(|length| Natural(length.moves.clone()));
         if decision.lead.is_some() {
             let mut line = Vec::from_iter(answer.winning_move.clone());
-            answer.line_is_cut = !self.continue_line(&mut line, budget)?;
+            let is_long = matches!(decision.basis, Basis::Law(_)) && position.bytes() > LONGEST_PLAYED_OUT;
+            answer.line_is_cut = is_long || !self.continue_line(&mut line, budget)?;
             answer.line = Some(line);
         } else if decision.verdict == Verdict::Lose && self.options.replies {
             // Where the replies are out of reach, the answer goes without.

@@ -116,10 +116,11 @@ impl Solver {
 
     /// Decides exactly, or where that falls short and the options allow it, by a conjecture.
     fn decide(&mut self, position: &Position, wanted: Option<Wanted>, budget: &Budget) -> Result<Decision> {
-        if !self.options.conjecture || self.options.length {
-            return self.decide_exactly(position, wanted, budget);
-        }
-        let decided = self.conjectures.decide(&mut self.analysis, position, wanted, budget);
+        let decided = match (self.options.conjecture, self.options.length) {
+            (true, false) => self.conjectures.decide(&mut self.analysis, position, wanted, budget),
+            (false, false) => self.conjectures.decide_or_hint(&mut self.analysis, position, wanted, budget),
+            (_, true) => self.analysis.decide(position, wanted, budget),
+        };
         decided.map_err(|error| self.naming_a_method(error, position, budget))
     }
 

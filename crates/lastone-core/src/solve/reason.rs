@@ -44,6 +44,7 @@ pub(super) fn of(decision: &Decision, position: &Position, analysis: &mut Analys
             let working = working.map(|sentence| format!(" {sentence}")).unwrap_or_default();
             format!("{finding}. {}{working}", fact.theorem().statement)
         }
+        (Basis::Law(law), _) => format!("{finding}. {law}"),
         (Basis::Quotient(words), _) => format!("{finding}, by {words}."),
         (Basis::Turns(Some(period)), _) => format!(
             "{finding}. The outcomes at every state of the turn repeat with period {period}, proved by a repeated window."

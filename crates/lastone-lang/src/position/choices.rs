@@ -10,6 +10,7 @@ use lastone_base::natural::{small, weight};
 
 use super::{Part, Position};
 use crate::expr::Datum;
+use crate::program::Program;
 use crate::program::play::{Copies, Play};
 use crate::rules::generate::Step;
 
@@ -61,6 +62,14 @@ pub struct Repeats {
 impl Choice {
     pub fn of_step(part: usize, step: Step) -> Self {
         Self { part, action: Action::Step(step) }
+    }
+
+    /// A move of `program` from the row at `row`.
+    pub fn of_play(part: usize, row: usize, program: &Program, play: Play) -> Self {
+        let left = play.rows();
+        let (rule, again) = (play.rule, program.moves[play.rule].again);
+        let operands = Some(Operands { rule, again, locals: play.locals, values: play.operands, parts: play.parts });
+        Self { part, action: Action::Play { row, left, gain: play.gain, operands } }
     }
 
     /// A move that is known only by the rows that it leaves of the one at `row`.
@@ -136,13 +145,8 @@ impl Position {
             }
         };
         for (row, (state, _)) in rows.iter().enumerate() {
-            let visit = &mut |play: Play, meter: &mut Meter| {
-                let left = play.rows();
-                let (rule, again) = (play.rule, instance.program().moves[play.rule].again);
-                let operands =
-                    Some(Operands { rule, again, locals: play.locals, values: play.operands, parts: play.parts });
-                visit(Choice { part, action: Action::Play { row, left, gain: play.gain, operands } }, meter)
-            };
+            let visit =
+                &mut |play: Play, meter: &mut Meter| visit(Choice::of_play(part, row, instance.program(), play), meter);
             let scope = instance.scope(state, self.turn.is_second_player);
             if !instance.tightened().each_play(&scope, &mut 0, meter, visit)? {
                 return Ok(false);

@@ -174,7 +174,8 @@ impl Program {
         Ok(true)
     }
 
-    fn play(&self, statement: usize, context: Context, meter: &mut Meter) -> Result<Option<Play>> {
+    /// The move of a statement whose `for`s have their values in `context`, if it is legal.
+    pub fn play(&self, statement: usize, context: Context, meter: &mut Meter) -> Result<Option<Play>> {
         let rule = &self.moves[statement];
         let mut play = Play {
             rule: statement,

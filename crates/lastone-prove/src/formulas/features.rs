@@ -99,7 +99,7 @@ fn read(text: &str, name: &Name) -> Expr {
 }
 
 /// `wanted`, made longer until it differs from each of `taken`.
-fn unused(wanted: &str, taken: &[Name]) -> String {
+pub(crate) fn unused(wanted: &str, taken: &[Name]) -> String {
     let mut text = wanted.to_owned();
     while taken.iter().any(|name| *name.text == text) {
         text.push('_');

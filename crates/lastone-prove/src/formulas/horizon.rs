@@ -15,14 +15,16 @@ use lastone_lang::rules::amounts::Formula;
 const MOST_HINTS: usize = 3;
 const LARGEST_HINT: u64 = 1000;
 
-#[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Horizon {
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Horizon {
     /// The largest number at which the rules may change.
     pub number: u64,
     /// The same for the length of a list.
     pub len: u64,
     /// Whether the rules take a logarithm, or count bits, digits or divisors.
     pub has_logarithm: bool,
+    /// Whether they ask if a number is in a family, such as the primes.
+    pub has_family: bool,
     /// Constants that a formula is likely to hold.
     pub hints: Vec<i32>,
 }
@@ -71,8 +73,13 @@ impl Reduction {
 }
 
 impl Horizon {
+    /// Whether the rules may change at numbers that none of their constants shows.
+    pub(crate) fn is_irregular(&self) -> bool {
+        self.has_logarithm || self.has_family
+    }
+
     /// The constant parts of `program` must have been worked out.
-    pub(super) fn of_program(program: &Program) -> Self {
+    pub(crate) fn of_program(program: &Program) -> Self {
         let mut walk = Walk::default();
         // The second pass knows what each variable may have been set to.
         for _ in 0..2 {
@@ -82,8 +89,14 @@ impl Horizon {
             for ending in &program.endings {
                 walk.visit(&ending.condition);
             }
+            for expr in program.scores.iter().flat_map(|score| [&score.condition, &score.lead]) {
+                walk.visit(expr);
+            }
             for rule in &program.moves {
                 rule.clauses.iter().for_each(|clause| walk.clause(clause));
+                if let Some(gain) = &rule.gain {
+                    walk.visit(gain);
+                }
                 for assignment in &rule.assignments {
                     let place = assignment.index.as_ref().map_or(0, |index| walk.visit(index).constant);
                     walk.horizon.len = walk.horizon.len.max(place);
@@ -171,6 +184,7 @@ impl Walk {
             }
             _ => expr.children().map(|child| self.visit(child)).collect(),
         };
+        self.horizon.has_family |= matches!(expr, Expr::InFamily(..));
         let all = parts.iter().copied().fold(PLAIN, Reduction::with);
         let of_right = || parts[1].constant.max(1);
         let shrunk =

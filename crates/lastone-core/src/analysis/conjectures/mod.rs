@@ -4,6 +4,7 @@
 //! So nothing that an exact analysis has learnt rests on one.
 
 mod judge;
+mod laws;
 mod positions;
 #[cfg(test)]
 mod tests;

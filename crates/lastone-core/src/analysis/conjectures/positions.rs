@@ -1,11 +1,14 @@
 //! Decides single positions by conjectures, and keeps those for the next.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use dashu_int::{IBig, UBig};
+use lastone_base::advice::Setting;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
-use lastone_base::error::{Error, Result};
+use lastone_base::error::{Error, ErrorKind, Result};
+use lastone_base::method::Method;
 use lastone_lang::expr::{Datum, Scope};
 use lastone_lang::position::{Group, Heaps, Part, Position};
 use lastone_lang::program::Verdict;
@@ -19,6 +22,7 @@ use lastone_prove::values::Scale;
 use lastone_prove::winning::Wanted;
 
 use super::judge::judge;
+use super::laws::Laws;
 use super::{Stage, conjectured, in_stages};
 use crate::analysis::Analysis;
 use crate::analysis::decision::{Basis, Best, Decision};
@@ -29,11 +33,16 @@ const MOST_KEPT: usize = 64;
 /// A conjecture needs no more memory than this.
 const ROOM: u64 = 1 << 28;
 
+/// The look for a hint starts when one of so many parts of the time is left, and no sooner than this before the end.
+const PARTS_FOR_A_HINT: u32 = 4;
+const LONGEST_HINT: Duration = Duration::from_secs(3);
+
 /// The conjectures that have answered so far.
 #[derive(Default)]
 pub(crate) struct Conjectures {
     of_rules: Vec<Supposition>,
     of_programs: Vec<(Ruleset, Conjecture)>,
+    laws: Laws,
 }
 
 /// An analysis that takes a conjecture about heaps for granted.
@@ -83,20 +92,78 @@ impl Conjectures {
         if !exact.may_use_proofs() {
             return exact.decide(position, wanted, budget);
         }
-        let is_at_hand = !self.of_rules.is_empty() || !self.of_programs.is_empty();
-        in_stages(is_at_hand, budget, |stage, budget| {
-            if stage == Stage::Exact {
-                return exact.decide(position, wanted, budget);
+        // A search of a list grows so fast that more time seldom helps it. So a law comes before the long attempts.
+        let is_early = self.laws.may_come_early(position);
+        if is_early {
+            let brief = budget.clone().with_effort(self.laws.steps_before(position));
+            match exact.decide(position, wanted, &brief) {
+                Err(error) if budget.can_retry_after(&error) => {}
+                ended => return ended,
             }
-            // The exact attempts have given up, and may hold the memory that a conjecture needs.
-            if budget.memory_left() < ROOM {
-                *exact = Analysis::new(exact.method);
+            if let Some(decision) = self.laws.decide(position, wanted.is_some(), budget)? {
+                return Ok(decision);
             }
-            match position.as_heaps() {
-                Some(heaps) => self.conjecture_on_heaps(&heaps, wanted, budget),
-                None => self.conjecture_on_states(exact, position, wanted.is_some(), budget),
-            }
+        }
+        let is_at_hand = !self.of_rules.is_empty() || !self.of_programs.is_empty() || self.laws.has_any();
+        in_stages(is_at_hand, budget, |stage, budget| match stage {
+            Stage::Exact => exact.decide(position, wanted, budget),
+            Stage::Conjecture => self.conjecture(exact, position, wanted, !is_early, budget),
         })
+    }
+
+    /// Decides by the `exact` analysis alone. Where that falls short, the error says if a conjecture would answer.
+    ///
+    /// The look for one takes its time out of the `budget`, and what it leaves goes back to the exact attempts.
+    pub(crate) fn decide_or_hint(
+        &mut self,
+        exact: &mut Analysis,
+        position: &Position,
+        wanted: Option<Wanted>,
+        budget: &Budget,
+    ) -> Result<Decision> {
+        let Some(left) = budget.time_left().filter(|_| exact.method == Method::Auto) else {
+            return exact.decide(position, wanted, budget);
+        };
+        let first = budget.clone().with_timeout(left - (left / PARTS_FOR_A_HINT).min(LONGEST_HINT));
+        let undecided = match exact.decide(position, wanted, &first) {
+            Err(error) if error.is_undecided() => error,
+            Ok(decision) if decision.best.gap.is_some() && first.check().is_err() && budget.check().is_ok() => {
+                return exact.decide(position, wanted, budget).or(Ok(decision));
+            }
+            ended => return ended,
+        };
+        let lacked_time = first.check().is_err();
+        let look = budget.untraced().with_effort(efforts::HINT_OF_A_CONJECTURE);
+        let has_one = match self.conjecture(exact, position, None, true, &look) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            found => found.is_ok(),
+        };
+        let last = if lacked_time { exact.decide(position, wanted, budget) } else { Err(undecided) };
+        last.map_err(|error| match has_one && error.is_undecided() {
+            true => error.with_remedy("there is a conjecture, which is not proved: {} shows it", [Setting::Conjecture]),
+            false => error,
+        })
+    }
+
+    fn conjecture(
+        &mut self,
+        exact: &mut Analysis,
+        position: &Position,
+        wanted: Option<Wanted>,
+        tries_a_law: bool,
+        budget: &Budget,
+    ) -> Result<Decision> {
+        // The exact attempts have given up, and may hold the memory that a conjecture needs.
+        if budget.memory_left() < ROOM {
+            *exact = Analysis::new(exact.method);
+        }
+        if tries_a_law && let Some(decision) = self.laws.decide(position, wanted.is_some(), budget)? {
+            return Ok(decision);
+        }
+        match position.as_heaps() {
+            Some(heaps) => self.conjecture_on_heaps(&heaps, wanted, budget),
+            None => self.conjecture_on_states(exact, position, wanted.is_some(), budget),
+        }
     }
 
     fn conjecture_on_heaps(&mut self, heaps: &Heaps, wanted: Option<Wanted>, budget: &Budget) -> Result<Decision> {

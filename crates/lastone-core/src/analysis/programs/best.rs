@@ -21,6 +21,9 @@ const SCAN: u64 = 1 << 16;
 /// A fast form names its moves in an order of its own, and so is asked later, unless the heaps are huge.
 const SCAN_BEFORE_FAST_FORM: u64 = 1 << 22;
 
+/// A law names its move in an order of its own too, and is asked as late on lists of about this size.
+const SHORT_LIST_BYTES: u64 = 1 << 10;
+
 /// Gathers different moves until as many as are wanted are there.
 struct Gathering {
     best: Best,
@@ -100,7 +103,8 @@ impl Analysis {
             return found.finish(looked);
         }
         if length.is_none() && (decision.heaps.is_some() || !matches!(decision.basis, Basis::Search { .. })) {
-            let is_near = decision.heaps.as_ref().is_some_and(|heaps| !Need::of(heaps).is_far());
+            let is_near = decision.heaps.as_ref().is_some_and(|heaps| !Need::of(heaps).is_far())
+                || (matches!(decision.basis, Basis::Law(_)) && position.bytes() <= SHORT_LIST_BYTES);
             let steps = if is_near { SCAN_BEFORE_FAST_FORM } else { SCAN };
             let scanned = self.scan(position, decision, None, wanted, &budget.clone().with_effort(steps))?;
             if !scanned.gap.as_ref().is_some_and(|gap| budget.can_retry_after(gap)) {
@@ -193,6 +197,9 @@ impl Analysis {
             let is_overcounted = self.merges_moves(position, budget)?;
             let count = best.count.filter(|_| !is_overcounted);
             return found.add_named(self.restated(&best.choices, heaps, position, 0, budget)?, count);
+        }
+        if matches!(decision.basis, Basis::Law(_)) && !found.wanted.count {
+            return found.add_named(decision.best.choices.clone(), None);
         }
         let (Basis::Fact(fact), [Part::Program(_, rows)]) = (&decision.basis, &position.parts[..]) else {
             return Ok(());

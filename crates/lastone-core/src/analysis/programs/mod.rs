@@ -2,6 +2,7 @@
 
 mod best;
 mod coins;
+mod laws;
 mod plan;
 mod rival;
 
@@ -51,6 +52,8 @@ pub(super) struct OfProgram {
     coins: Option<coins::OfCoins>,
     planned: plan::Planned,
     rival: rival::Rival,
+    /// The law that its rules show, once that has been asked.
+    law: Option<Option<laws::OfLaw>>,
 }
 
 /// One state of a program, or one of its heaps.
@@ -112,6 +115,7 @@ impl Analysis {
             coins,
             planned: Default::default(),
             rival: Default::default(),
+            law: None,
         });
         Ok(self.programs.kept.last_mut().expect("it was just pushed"))
     }
