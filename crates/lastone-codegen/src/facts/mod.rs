@@ -3,6 +3,7 @@
 mod automata;
 mod closed_forms;
 mod criteria;
+pub(crate) mod laws;
 pub(crate) mod periodic;
 mod quotients;
 
@@ -16,6 +17,7 @@ use lastone_lang::rules::ranges::Run;
 use lastone_lang::ruleset::Ruleset;
 use lastone_prove::fact::{Fact, Ground};
 use lastone_prove::formulas::Conjecture;
+use lastone_prove::laws::Stated;
 use lastone_prove::pattern::Period;
 use lastone_prove::values::Values;
 use lastone_prove::wording::Theorem;
@@ -37,6 +39,9 @@ pub trait Facts {
     fn of_states(&mut self, game: &Ruleset, wants_values: bool, budget: &Budget) -> Result<Option<Arc<Fact>>>;
 
     fn conjecture(&mut self, game: &Ruleset, wants_values: bool, budget: &Budget) -> Result<Conjecture>;
+
+    /// A law of a list game: a proved one, or with `is_observed` one that has no proof.
+    fn law(&mut self, game: &Ruleset, is_observed: bool, budget: &Budget) -> Result<Option<Stated>>;
 
     /// Whether the Grundy values of single heaps decide the starts of `game`.
     fn heaps_add(&mut self, game: &HeapGame, budget: &Budget) -> Result<bool>;

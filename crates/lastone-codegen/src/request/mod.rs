@@ -113,9 +113,17 @@ impl<'a> Request<'a> {
             Signature::Names(model) => model,
         };
         match approach {
-            Approach::Proof => of_program::by_proof(game, model, options, returns, facts, budget),
+            Approach::Proof => match of_program::by_proof(game, model, options, returns, facts, budget) {
+                Err(error) if error.is_undecided() => {
+                    of_program::by_law(game, model, options, returns, false, facts, budget)?.ok_or(error)
+                }
+                written => written,
+            },
             Approach::ProofOfAllStarts => of_program::by_proof_of_all_starts(model, options, returns, facts, budget),
-            Approach::Conjecture => of_program::by_conjecture(game, model, options, returns, facts, budget),
+            Approach::Conjecture => match of_program::by_law(game, model, options, returns, true, facts, budget)? {
+                Some(code) => Ok(code),
+                None => of_program::by_conjecture(game, model, options, returns, facts, budget),
+            },
             Approach::Loops => {
                 let (mut code, mut model) = (options.draft(), model.clone());
                 model.follow(options);

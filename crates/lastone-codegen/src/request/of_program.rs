@@ -9,6 +9,7 @@ use lastone_lang::rules::amounts::{Formula, Term};
 use lastone_lang::rules::{HeapGame, Moves};
 use lastone_lang::ruleset::{Convention, Ruleset};
 use lastone_prove::formulas::{Labels, heap_names};
+use lastone_prove::laws::Recipe;
 
 use super::of_rules;
 use super::of_rules::no_form;
@@ -180,6 +181,46 @@ fn completed(mut code: Draft, model: &Model, returns: Returns) -> Result<Draft> 
         code.cost += " That is for each heap.";
     }
     model.answer_by_formula(&mut code, returns).map(|()| code)
+}
+
+/// The code of a law of lists, if the game has one that code can follow.
+pub(super) fn by_law(
+    game: &Ruleset,
+    model: &Model,
+    options: &CodeOptions,
+    returns: Returns,
+    is_observed: bool,
+    facts: &mut dyn Facts,
+    budget: &Budget,
+) -> Result<Option<Draft>> {
+    let program = &model.program;
+    if returns == Returns::Grundy || (returns == Returns::Lead) != program.has_gain() {
+        return Ok(None);
+    }
+    let Some(law) = facts.law(game, is_observed, budget)? else { return Ok(None) };
+    if let Recipe::Heaps(heap) = &law.recipe {
+        let has_same_inputs = heap.variables.len() == 1 && program.variables[0].start.is_none();
+        if !has_same_inputs || heap.misere || returns != Returns::Winner {
+            return Ok(None);
+        }
+        let heaps = Ruleset::from((**heap).clone());
+        let mut code = by_proof(&heaps, &Model::of_program(heap)?, options, returns, facts, budget)?;
+        code.explain(law.sentence);
+        return Ok(Some(code));
+    }
+    let mut code = draft_for(model, options);
+    match &law.observation {
+        Some(observation) => code.conjecture = Some(format!("CONJECTURE. {observation}")),
+        None => code.explain(&law.sentence),
+    }
+    if !facts::laws::write(&law, program, &mut code)? {
+        return Ok(None);
+    } else if !program.has_gain() {
+        return beyond_its_scope(completed(code, model, returns)?, game, model, options, returns).map(Some);
+    } else if let Some(scope) = code.precondition.clone() {
+        code.explain(format!("It refuses arguments unless {scope}."));
+    }
+    Ok(Some(code))
 }
 
 pub(super) fn by_conjecture(

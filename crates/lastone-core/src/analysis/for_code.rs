@@ -11,6 +11,7 @@ use lastone_lang::rules::{HeapGame, HeapKind};
 use lastone_lang::ruleset::Ruleset;
 use lastone_prove::fact::Fact;
 use lastone_prove::formulas::{Conjecture, Diligence};
+use lastone_prove::laws::Stated;
 use lastone_prove::need::{Aim, Need, Subject};
 use lastone_prove::values::Scale;
 
@@ -126,6 +127,10 @@ impl Facts for Analysis {
 
     fn conjecture(&mut self, game: &Ruleset, wants_values: bool, budget: &Budget) -> Result<Conjecture> {
         Self::observe(game, wants_values, Diligence::FULL, budget)
+    }
+
+    fn law(&mut self, game: &Ruleset, is_observed: bool, budget: &Budget) -> Result<Option<Stated>> {
+        if is_observed { Stated::observed(game, budget) } else { Stated::proved(game, budget) }
     }
 
     fn heaps_add(&mut self, game: &HeapGame, budget: &Budget) -> Result<bool> {

@@ -112,7 +112,7 @@ fn a_move_that_decides_the_game_at_once_is_named() {
 #[test]
 fn a_search_promises_nothing_of_a_larger_budget() {
     let stones = format!("{:?}", Vec::from_iter(1..=100));
-    let state = start("stone-game-vi", &format!("a={stones} b={stones}"));
+    let state = start("state a{}; move a -= [x] gain x * len(a) % 7 for x in a", &format!("a={stones}"));
     let error = Solver::default().judge(&state, &Budget::default().with_memory(1 << 20)).unwrap_err();
     assert_eq!(error.settings(), [Setting::Memory]);
     assert!(error.help().unwrap().contains("more positions than any"), "{error}");

@@ -7,6 +7,8 @@ mod output;
 mod reason;
 mod shortcut;
 #[cfg(test)]
+mod tests_of_laws;
+#[cfg(test)]
 mod tests_of_plans;
 #[cfg(test)]
 mod tests_of_problems;

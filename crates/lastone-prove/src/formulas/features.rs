@@ -1,6 +1,5 @@
 //! The terms that a grammar starts from: the inputs, and the numbers that sum up a list or the digits of a number.
 
-use itertools::Itertools;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_lang::expr::check::Checker;
@@ -36,7 +35,7 @@ const OF_A_NUMBER: [Template; 11] = [
     (5, "isqrt(A)", "the whole part of the square root of A"),
 ];
 
-const OF_A_LIST: [Template; 21] = [
+const OF_A_LIST: [Template; 20] = [
     (2, "len(A)", "the length of A"),
     (2, "sum(A)", "the sum of A"),
     (2, "xor(A)", "the xor of A"),
@@ -53,38 +52,24 @@ const OF_A_LIST: [Template; 21] = [
     (4, "sorted(A)[len(A)-2]", "the second largest number in A"),
     (4, "sorted(A)[len(A)/2]", "the upper median of A"),
     (4, "sum([I*A[I] for I in indices(A)])", "the sum of each number in A times its index"),
-    (4, "xor([I for I in indices(A) if A[I]%2==1])", "the xor of the indices of the odd numbers in A"),
     (4, "min([I for X in [min(A)] for I in indices(A) if A[I]==X])", "the index of the first smallest number in A"),
     (4, "min([I for X in [max(A)] for I in indices(A) if A[I]==X])", "the index of the first largest number in A"),
     (5, "len([I for I in indices(A) for J in 0..I if A[J]>A[I]])", "the number of inversions in A"),
     (3, "gcd(A)", "the greatest common divisor of A"),
 ];
 
-/// Lists made from a list, which are then summed up. The size is that of their `xor` and their `sum`.
-const PARTS_OF_A_LIST: [Template; 6] = [
+/// Lists made from a list, which are then summed up. The size is that of their `sum`.
+const PARTS_OF_A_LIST: [Template; 4] = [
     (3, "[A[I] for I in indices(A) if I%2==0]", "the numbers at even indices in A"),
     (3, "[A[I] for I in indices(A) if I%2==1]", "the numbers at odd indices in A"),
     (4, "[A[I] for I in indices(A) if (len(A)-I)%2==1]", "every other number in A, from the last"),
     (4, "[A[I] for I in indices(A) if (len(A)-I)%2==0]", "every other number in A, from the last but one"),
-    (4, "[A[I]-(A[I-1] if I>0 else 0) for I in indices(A) if (len(A)-I)%2==1]", "every other rise in A, from the last"),
-    (
-        5,
-        "[A[I]-(A[I-1]+1 if I>0 else 0) for I in indices(A) if (len(A)-I)%2==1]",
-        "every other gap in A, from the last",
-    ),
 ];
-
-/// Each is tried with `T` as each of [`RUNS`].
-const RUN_LENGTHS: [Template; 2] = [
-    (3, "min([I for I in indices(A) if !(A[I]T)]+[len(A)])", "the number of T at the start of A"),
-    (4, "min([len(A)-1-I for I in indices(A) if !(A[I]T)]+[len(A)])", "the number of T at the end of A"),
-];
-const RUNS: [(&str, &str); 3] = [("<=1", "0s and 1s"), ("==0", "0s"), ("%2==0", "even numbers")];
 
 /// The largest term or test that is applied to each number of a list.
 const LARGEST_FOR_EACH: usize = 4;
 
-pub(super) struct Feature {
+pub(crate) struct Feature {
     pub size: usize,
     pub expr: Expr,
     pub words: String,
@@ -108,7 +93,7 @@ pub(crate) fn unused(wanted: &str, taken: &[Name]) -> String {
 }
 
 /// The features of `name` that have words of their own. Their `for`s hide none of `taken`.
-pub(super) fn named_features(name: &Name, taken: &[Name]) -> Vec<Feature> {
+pub(crate) fn named_features(name: &Name, taken: &[Name]) -> Vec<Feature> {
     let feature = |size: usize, text: &str, words: &str| {
         let text = ["X", "I", "J"]
             .iter()
@@ -119,13 +104,8 @@ pub(super) fn named_features(name: &Name, taken: &[Name]) -> Vec<Feature> {
     if !name.is_list() {
         return OF_A_NUMBER.map(plain).into();
     }
-    let parts = PARTS_OF_A_LIST.into_iter().cartesian_product(["xor", "sum"]).map(|((size, text, words), total)| {
-        feature(size, &format!("{total}({text})"), &format!("the {total} of {words}"))
-    });
-    let runs = RUN_LENGTHS.into_iter().cartesian_product(RUNS).map(|((size, text, words), (test, items))| {
-        feature(size, &text.replace('T', test), &words.replace('T', items))
-    });
-    OF_A_LIST.map(plain).into_iter().chain(parts).chain(runs).collect()
+    let sum = |(size, text, words): Template| feature(size, &format!("sum({text})"), &format!("the sum of {words}"));
+    OF_A_LIST.map(plain).into_iter().chain(PARTS_OF_A_LIST.map(sum)).collect()
 }
 
 /// Every feature of `inputs`, with its size. `taken` holds all the names of the rules.

@@ -4,7 +4,8 @@ use dashu_int::IBig;
 use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::{ErrorKind, Result};
-use lastone_lang::expr::{Datum, Expr, Name, Role, Scope};
+use lastone_lang::expr::build::{by, call};
+use lastone_lang::expr::{Datum, Expr, Function, Name, Op, Role, Scope};
 use lastone_lang::problem::{Limit, Measure, Values};
 use lastone_lang::program::Program;
 use lastone_lang::program::play::held_as;
@@ -199,6 +200,29 @@ impl Board {
             }
         }
         Ok(true)
+    }
+
+    /// The test that lists are among its own, unless all are.
+    pub(super) fn scope(&self) -> Option<Expr> {
+        let mut tests = Vec::new();
+        for (list, &(low, high)) in self.lists.iter().zip(&self.ranges) {
+            let list = Expr::Name(list.clone());
+            let is_empty = by(Op::Equal, &call(Function::Len, &list), 0);
+            let bound = |op, function, end: i64| Expr::binary(op, call(function, &list), Expr::Number(end.into()));
+            let low = (low > 0 || (low == 0 && matches!(list, Expr::Name(Name { role: Role::Given(_), .. }))))
+                .then(|| bound(Op::AtLeast, Function::Least, low));
+            let high = (high < LARGEST_ENTRY).then(|| bound(Op::AtMost, Function::Greatest, high));
+            let within = low.into_iter().chain(high).reduce(|low, high| Expr::binary(Op::And, low, high));
+            tests.extend(within.map(|within| Expr::binary(Op::Or, is_empty, within)));
+        }
+        if self.longest != usize::MAX {
+            tests.push(by(Op::AtMost, &call(Function::Len, &Expr::Name(self.lists[0].clone())), self.longest as u64));
+        }
+        for pair in self.lists.windows(2) {
+            let [a, b] = [0, 1].map(|at| call(Function::Len, &Expr::Name(pair[at].clone())));
+            tests.push(Expr::binary(Op::Equal, a, b));
+        }
+        tests.into_iter().reduce(|all, test| Expr::binary(Op::And, all, test))
     }
 
     /// Whether its positions have Grundy values.

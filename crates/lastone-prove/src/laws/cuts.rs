@@ -258,6 +258,9 @@ impl Law for Cuts {
 
     fn recipe(&self, board: &Board) -> Option<Recipe> {
         let (cycle, &[cut]) = (self.cycle?, &self.cuts[..]) else { return None };
+        // Code knows runs of one entry only, each with or without a cut on either side.
+        let (low, high) = board.ranges[0];
+        (high - low == 1 && self.runs.len() == 4).then_some(())?;
         let table = |(run, values): (&Run, &Vec<i64>)| (*run, values[..cycle.end() as usize].to_vec());
         Some(Recipe::Runs { list: board.lists[0].clone(), cut, cycle, tables: self.runs.iter().map(table).collect() })
     }

@@ -8,7 +8,8 @@
 //! | `board`, `draw`, `oracle` | which lists are tried, and their true values |
 //! | `law`, `trial` | what a law can do, and what it has to pass |
 //! | `moves`, `term` | the moves of a long list, and short expressions |
-//! | `recipe` | what code is written from |
+//! | `recipe`, `stated` | what code is written from |
+//! | `of_formula` | the move that goes with a formula |
 
 mod alike;
 mod board;
@@ -18,15 +19,15 @@ mod fold;
 mod key;
 mod law;
 pub(crate) mod moves;
+mod of_formula;
 mod oracle;
 mod order;
 mod places;
 pub mod proved;
 mod recipe;
 mod size;
+mod stated;
 mod term;
-#[cfg(test)]
-mod tests;
 mod trial;
 mod view;
 
@@ -34,8 +35,7 @@ use dashu_int::IBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
 use lastone_base::error::Result;
-use lastone_lang::expr::build::{by, call};
-use lastone_lang::expr::{Expr, Function, Op, Scope};
+use lastone_lang::expr::{Expr, Op, Scope};
 use lastone_lang::program::play::Play;
 use lastone_lang::program::{Program, Verdict};
 use lastone_lang::ruleset::Ruleset;
@@ -44,9 +44,11 @@ use self::board::{Board, Columns};
 use self::draw::{unless_refuted, within_reach};
 pub use self::law::Worth;
 use self::law::{Valued, best_move};
+pub use self::of_formula::move_of_formula;
 use self::oracle::Oracle;
 pub use self::recipe::{Order, Recipe, Run};
 use self::size::Size;
+pub use self::stated::Stated;
 use self::trial::{LARGEST_CONSTANT, Passed, Trial, require_a_step};
 use crate::formulas::{Observation, refusal};
 
@@ -149,24 +151,8 @@ impl Observed {
     pub fn holds_for(&self) -> Option<Expr> {
         let Kind::OfLists(passed) = &self.0 else { return None };
         let Passed { law, board, .. } = &**passed;
-        let mut tests = Vec::from_iter(law.view().test(&board.lists[0]));
-        for (list, &(low, high)) in board.lists.iter().zip(&board.ranges) {
-            let list = Expr::Name(list.clone());
-            let is_empty = by(Op::Equal, &call(Function::Len, &list), 0);
-            let bound = |op, function, end: i64| Expr::binary(op, call(function, &list), Expr::Number(end.into()));
-            let low = (low > 0).then(|| bound(Op::AtLeast, Function::Least, low));
-            let high = (high < board::LARGEST_ENTRY).then(|| bound(Op::AtMost, Function::Greatest, high));
-            let within = low.into_iter().chain(high).reduce(|low, high| Expr::binary(Op::And, low, high));
-            tests.extend(within.map(|within| Expr::binary(Op::Or, is_empty, within)));
-        }
-        if board.longest != usize::MAX {
-            tests.push(by(Op::AtMost, &call(Function::Len, &Expr::Name(board.lists[0].clone())), board.longest as u64));
-        }
-        for pair in board.lists.windows(2) {
-            let [a, b] = [0, 1].map(|at| call(Function::Len, &Expr::Name(pair[at].clone())));
-            tests.push(Expr::binary(Op::Equal, a, b));
-        }
-        tests.into_iter().reduce(|all, test| Expr::binary(Op::And, all, test))
+        let tests = law.view().test(&board.lists[0]).into_iter().chain(board.scope());
+        tests.reduce(|all, test| Expr::binary(Op::And, all, test))
     }
 
     /// What code needs to follow it, if code can.

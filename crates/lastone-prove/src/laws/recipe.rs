@@ -1,6 +1,7 @@
 //! A law as data, from which code is written.
 
 use lastone_lang::expr::{Expr, Name};
+use lastone_lang::program::Program;
 
 use super::law::Worth;
 use crate::pattern::Cycle;
@@ -11,6 +12,8 @@ pub enum Recipe {
     Losing(Expr),
     /// The same for the lead.
     Lead(Expr),
+    /// Each entry of the list is a heap of this game.
+    Heaps(Box<Program>),
     /// The xor over the runs between the `cut`s. Each table has one `cycle` of values, by the length of the run.
     Runs { list: Name, cut: i64, cycle: Cycle, tables: Vec<(Run, Vec<i64>)> },
     /// The players take the items of `pool` in turn, by falling sum of the two `gains`, which speak of `item`.

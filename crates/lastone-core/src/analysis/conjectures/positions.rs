@@ -10,12 +10,14 @@ use lastone_base::efforts;
 use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_base::method::Method;
 use lastone_lang::expr::{Datum, Scope};
+use lastone_lang::position::choices::Choice;
 use lastone_lang::position::{Group, Heaps, Part, Position};
 use lastone_lang::program::Verdict;
 use lastone_lang::rules::HeapGame;
 use lastone_lang::ruleset::Ruleset;
 use lastone_prove::extent::Extent;
 use lastone_prove::formulas::{Conjecture, Diligence, Labels, refusal, require_a_start, scope_of_heaps};
+use lastone_prove::laws::move_of_formula;
 use lastone_prove::need::{Need, Subject};
 use lastone_prove::provers::Conjecturer;
 use lastone_prove::values::Scale;
@@ -268,6 +270,10 @@ impl Conjectures {
                 "`{}` fits small positions, but not the moves of this one",
                 conjecture.formula()
             )));
+        }
+        if found.is_none() && !is_grundy && state.lone_row().is_some() {
+            let play = move_of_formula(conjecture, instance.program(), &asked[0], budget)?;
+            found = play.map(|play| Choice::of_play(index, 0, instance.program(), play));
         }
         Ok(Decision { best: Best { choices: Vec::from_iter(found), ..Best::default() }, ..decision })
     }
