@@ -15,6 +15,7 @@ from pathlib import Path
 
 from discover import discover
 from generated import generated
+from laws import laws
 from measure import Job, side_by_side
 from misere import misere
 from mistakes import mistakes
@@ -195,6 +196,7 @@ SECTIONS = [
     misere,
     holders,
     discover,
+    laws,
     generated,
     mistakes,
 ]

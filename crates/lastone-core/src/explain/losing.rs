@@ -9,6 +9,7 @@ use lastone_lang::rules::HeapGame;
 use lastone_prove::extent::Extent;
 use lastone_prove::fact::Status;
 use lastone_prove::formulas::{Conjecture, Diligence, Labels, MOST_RUNS, heap_names, of_period};
+use lastone_prove::laws::Observed;
 
 use super::{Explanation, LosingPositions};
 use crate::analysis::Analysis;
@@ -52,7 +53,13 @@ impl Explanation {
             Ok(found) if found.labels() == Labels::Losing && *found.formula() == Expr::number(1) => {}
             Ok(found) => self.losing = Some(LosingPositions::observed(&found, &Extent::of_inputs(game))),
             Err(error) if error.kind() == crate::ErrorKind::Interrupted => return Err(error),
-            Err(_) => {}
+            Err(_) if game.has_gain() => {}
+            Err(_) => match Observed::of(game, None, &budget.or_a_moment()) {
+                Err(error) if error.kind() == crate::ErrorKind::Interrupted => return Err(error),
+                law => {
+                    self.losing = law.ok().flatten().map(|law| LosingPositions::of_law(&law, &Extent::of_inputs(game)))
+                }
+            },
         }
         Ok(())
     }

@@ -117,6 +117,20 @@ impl LosingPositions {
         }
     }
 
+    pub(super) fn of_law(law: &lastone_prove::laws::Observed, extent: &Extent) -> Self {
+        let Observation { formula, holds_for, sentence, checked, .. } = law.observation();
+        let extent = Extent { holds_for: law.holds_for(), ..extent.clone() };
+        let sentence = extent.qualify(&sentence);
+        Self {
+            status: Status::Observed,
+            formula,
+            scope: extent.in_words(),
+            holds_for,
+            sentence,
+            checked: Some(checked),
+        }
+    }
+
     /// What is said of one-line rules whose heaps are `old`, for a program that is those rules and calls them `new`.
     pub(super) fn renamed(self, old: &[&str], new: &[String], extent: &Extent) -> Option<Self> {
         if old.len() != new.len() {

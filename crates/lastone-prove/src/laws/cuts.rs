@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use lastone_base::advice::Shortage;
 use lastone_base::budget::Meter;
-use lastone_base::error::Result;
+use lastone_base::error::{Error, Result};
 use lastone_base::phrase::listed;
 
 use super::board::{Board, LARGEST_ENTRY};
@@ -112,9 +113,7 @@ impl Cuts {
             return Ok(*value);
         } else if self.depth > DEEPEST || self.mixed.len() * piece.len() > MOST_MIXED * 32 {
             let cause = "no conjecture: the list falls into pieces, but one of them is too large to search";
-            return Err(
-                lastone_base::error::Error::short_of(lastone_base::advice::Shortage::Memory, cause).without_help()
-            );
+            return Err(Error::short_of(Shortage::Memory, cause).without_help());
         }
         let value = self.by_moves(board, piece.to_vec(), meter)?;
         self.mixed.insert(piece.to_vec(), value);

@@ -9,12 +9,12 @@ use dashu_int::IBig;
 use fastrand::Rng;
 use itertools::Itertools;
 use lastone_base::budget::Meter;
-use lastone_base::error::Result;
+use lastone_base::error::{Error, Result};
 use lastone_lang::expr::build::{call, replaced};
 use lastone_lang::expr::exact::{Context, Local, place_in};
-use lastone_lang::expr::{Clause, Datum, Domain, Expr, Function, Name, Role, Scope};
+use lastone_lang::expr::{Clause, Datum, Domain, Expr, Function, Name, Role, Scope, Sort};
 use lastone_lang::program::play::Play;
-use lastone_lang::program::{MoveRule, Operation, Program};
+use lastone_lang::program::{Assignment, MoveRule, Operation, Program};
 
 use super::board::{Board, datum, word, words};
 use super::draw::unless_refuted;
@@ -30,6 +30,9 @@ const DEVIATIONS: usize = 6;
 
 /// The weight of each list.
 type Weights = Vec<i64>;
+
+/// Variables, each with a place in it and the new number there.
+type Changes = Vec<(usize, usize, IBig)>;
 
 /// How the rules name an item, and use it up.
 #[derive(Clone)]
@@ -121,10 +124,8 @@ impl Items {
             let taken = Expr::List(vec![Expr::Name(item.clone())]);
             let (of_pool, others): (Vec<_>, Vec<_>) = rule.assignments.iter().partition(|to| Some(to.variable) == pool);
             let takes = matches!(of_pool[..], [to] if to.operation == Operation::Subtract && to.value == taken);
-            let is_small = |to: &&lastone_lang::program::Assignment| {
-                !to.value.is_list()
-                    && (to.index.is_none()
-                        || program.variables[to.variable].name.sort == lastone_lang::expr::Sort::List)
+            let is_small = |to: &&Assignment| {
+                !to.value.is_list() && (to.index.is_none() || program.variables[to.variable].name.sort == Sort::List)
             };
             if takes != pool.is_some() || !others.iter().all(is_small) {
                 return None;
@@ -151,7 +152,7 @@ impl<'a> Playout<'a> {
             (None, Domain::Range(first, last)) => {
                 let (first, last) = (word(&first.evaluate(start, meter)?)?, word(&last.evaluate(start, meter)?)?);
                 let longest = start.state.iter().map(|value| value.items().len()).max().unwrap_or(0);
-                if first < 0 || last >= longest as i64 || first > 0 {
+                if first != 0 || last >= longest as i64 {
                     return Err(no_items());
                 }
                 (first..=last).collect()
@@ -194,23 +195,34 @@ impl<'a> Playout<'a> {
         Ok(None)
     }
 
-    /// Takes an item by the first statement that allows it, and returns the gain.
+    /// Takes an item if the rules allow it, and returns the gain. It fails if they allow it in two ways.
     fn take(&mut self, item: usize, meter: &mut Meter) -> Result<Option<i64>> {
         let items = self.items;
+        let mut allowed = None;
         for rule in &items.program.moves {
-            if let Some(gain) = self.take_by(rule, item, meter)? {
-                self.is_taken[item] = true;
-                self.is_stale = true;
-                self.scope.is_second_player ^= true;
-                let count = self.scope.state.last_mut().expect("it counts the pool");
-                *count = Datum::Number(&count.items()[0] - 1u8);
-                return Ok(Some(gain));
+            if let Some(taking) = self.taking(rule, item, meter)?
+                && allowed.replace(taking).is_some()
+            {
+                return Err(no_items());
             }
         }
-        Ok(None)
+        let Some((gain, changes)) = allowed else { return Ok(None) };
+        for (variable, place, new) in changes {
+            match &mut self.scope.state[variable] {
+                Datum::Number(number) => *number = new,
+                Datum::List(list) => Arc::make_mut(list)[place] = new,
+            }
+        }
+        self.is_taken[item] = true;
+        self.is_stale = true;
+        self.scope.is_second_player ^= true;
+        let count = self.scope.state.last_mut().expect("it counts the pool");
+        *count = Datum::Number(&count.items()[0] - 1u8);
+        Ok(Some(gain))
     }
 
-    fn take_by(&mut self, rule: &MoveRule, item: usize, meter: &mut Meter) -> Result<Option<i64>> {
+    /// The gain and the changes of taking an item by `rule`, if that is legal.
+    fn taking(&mut self, rule: &MoveRule, item: usize, meter: &mut Meter) -> Result<Option<(i64, Changes)>> {
         let (name, _) = only_for(rule).expect("each move names one item");
         let local = Some(&Local { name, value: Datum::Number(self.names[item].into()), outer: None });
         for clause in &rule.clauses {
@@ -220,7 +232,7 @@ impl<'a> Playout<'a> {
                 return Ok(None);
             }
         }
-        let mut changes: Vec<(usize, usize, IBig)> = Vec::new();
+        let mut changes = Changes::new();
         for to in rule.assignments.iter().filter(|to| Some(to.variable) != self.items.pool) {
             let index = to.index.as_ref().map_or(Ok(0), |index| self.number(index, local, meter))?;
             let value = self.number(&to.value, local, meter)?;
@@ -240,17 +252,11 @@ impl<'a> Playout<'a> {
             return Ok(None);
         }
         let gain = rule.gain.as_ref().map_or(Ok(0), |gain| self.number(gain, local, meter))?;
-        for (variable, place, new) in changes {
-            match &mut self.scope.state[variable] {
-                Datum::Number(number) => *number = new,
-                Datum::List(list) => Arc::make_mut(list)[place] = new,
-            }
-        }
-        Ok(Some(gain))
+        Ok(Some((gain, changes)))
     }
 }
 
-fn no_items() -> lastone_base::error::Error {
+fn no_items() -> Error {
     refusal("the moves do not each use up one item")
 }
 

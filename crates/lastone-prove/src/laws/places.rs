@@ -4,9 +4,10 @@
 //! any search, and a period or a formula of that table reaches the rest.
 
 use itertools::Itertools;
+use lastone_base::advice::Shortage;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
-use lastone_base::error::Result;
+use lastone_base::error::{Error, Result};
 use lastone_lang::expr::build::{by, call, plus, replaced};
 use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role, Sort};
 
@@ -143,9 +144,7 @@ impl Places {
             return Err(refusal("the value of a place depends on itself"));
         } else if size.saturating_mul(place + 1) > MOST_CELLS {
             let cause = "no conjecture: the places add, but their values show no pattern that reaches so far";
-            return Err(
-                lastone_base::error::Error::short_of(lastone_base::advice::Shortage::Memory, cause).without_help()
-            );
+            return Err(Error::short_of(Shortage::Memory, cause).without_help());
         }
         self.rows.resize(self.rows.len().max(place + 1), Vec::new());
         self.open.push(place);
