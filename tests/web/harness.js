@@ -89,3 +89,10 @@ export async function move(page, names, news) {
   await page.click("#take");
   await sees(page, "#status", news);
 }
+
+/** Types a move, and waits for `news` of it. */
+export async function typeMove(page, text, news) {
+  await page.locator('#play[aria-busy="false"] #typed:enabled').fill(text);
+  await page.press("#typed", "Enter");
+  await sees(page, "#status", news);
+}

@@ -3,6 +3,7 @@
 import "./suites/solving.js";
 import "./suites/playing.js";
 import "./suites/programs.js";
+import "./suites/pieces.js";
 import "./suites/form.js";
 import "./suites/writing.js";
 import "./suites/links.js";

@@ -12,6 +12,8 @@ pub use crate::explain::{
 };
 pub use crate::game::{Game, Input, InputKind};
 pub use crate::grid::Grid;
+#[cfg(feature = "code")]
+pub use crate::lesson::{Call, Cell, Lesson, Repetition, Walk, WalkStep};
 pub use crate::score::Score;
 pub use crate::solve::{AllMoves, Answer, GroupOfHeaps, Judgement, Printed, Reply, SolveOptions, Solver};
 pub use crate::survey::{Finding, Longest, Shard, Survey, SurveyRecords};
@@ -27,7 +29,7 @@ pub use lastone_base::natural::Natural;
 pub use lastone_check::claim::{Claim, Sequence};
 #[cfg(feature = "code")]
 pub use lastone_codegen::{CodeOptions, Language, Returns};
-pub use lastone_lang::position::{Change, Move, Position, Taking, Winner};
+pub use lastone_lang::position::{Board, BoardRow, Change, Move, PieceKind, Position, Taking, Touch, Winner};
 pub use lastone_lang::problem::{Alphabet, Piece, Shown};
 pub use lastone_lang::rules::coins::{End, Pick};
 pub use lastone_lang::rules::names::{NamedGame, named_games};

@@ -41,6 +41,8 @@ mod exports;
 mod game;
 #[cfg(feature = "solver")]
 mod grid;
+#[cfg(feature = "code")]
+mod lesson;
 #[cfg(feature = "records")]
 pub mod records;
 #[cfg(feature = "solver")]

@@ -18,6 +18,10 @@ const PERIOD_EDGE: Colour = [176, 96, 0];
 const RAMP: [Colour; 3] = [[150, 196, 230], [48, 112, 186], [12, 24, 72]];
 const SHADES: u8 = 15;
 
+/// Rules may be long, and are cut short. A caption says what is proved, so it has room on the narrowest sheet.
+const LINES_OF_A_TITLE: usize = 3;
+const LINES_OF_A_CAPTION: usize = 20;
+
 const MARGIN: f32 = 14.0;
 const LABEL: f32 = 13.0;
 /// The room between the frame and the points.
@@ -51,8 +55,8 @@ pub fn draw(plot: &Plot) -> Drawing {
     let title = format!("{subject} of {}", name(&plot.rules));
     let width = if plot.shows == Shows::Grid { plot.width.min(660.0) } else { plot.width };
     let mut sheet = Sheet { width, top: MARGIN, shapes: Vec::new() };
-    sheet.paragraph(&title, if width < 500.0 { 15.0 } else { 19.0 }, INK);
-    sheet.paragraph(&plot.caption, 14.0, MUTED);
+    sheet.paragraph(&title, if width < 500.0 { 15.0 } else { 19.0 }, INK, LINES_OF_A_TITLE);
+    sheet.paragraph(&plot.caption, 14.0, MUTED, LINES_OF_A_CAPTION);
     let marks = plot.pattern.as_ref().and_then(|pattern| Marks::of(pattern, plot.cloud.reach.0));
     sheet.key(plot, marks.as_ref());
 
@@ -146,10 +150,11 @@ impl Sheet {
         self.shapes.push(Shape::Text(Text { words, at, anchor, size: LABEL, colour: MUTED, is_turned: false }));
     }
 
-    /// Text across the sheet, cut short after three lines.
-    fn paragraph(&mut self, text: &str, size: f32, colour: Colour) {
+    /// Text across the sheet, cut short after `most_lines`.
+    fn paragraph(&mut self, text: &str, size: f32, colour: Colour, most_lines: usize) {
         let mut rest = text;
-        for is_last in [false, false, true] {
+        for line in 1..=most_lines {
+            let is_last = line == most_lines;
             let is_too_wide = |end: &usize| text_width(&rest[..*end], size) > self.width - 2.0 * (MARGIN + size);
             let overflow = rest.char_indices().map(|(at, _)| at).find(is_too_wide);
             let end = overflow.map_or(rest.len(), |at| rest[..at].rfind(' ').filter(|_| !is_last).unwrap_or(at));

@@ -109,10 +109,12 @@ export function writeAddress(address) {
 
 /**
  * `1-2.5` leaves 2 and 5 of heap 1, `1-3*2-0` leaves 3 of heap 1 and nothing of heap 2, and `4` is a program's fourth move.
+ * After `~` stands a program's move in full.
  * @param {Played} move
  * @returns {string}
  */
 export function writeMove(move) {
+  if (typeof move === "string") return `~${move.replaceAll("_", "~")}`;
   return typeof move === "number" ? `${move}` : move.map(({ heap, to }) => `${heap}-${to.join(".") || 0}`).join("*");
 }
 
@@ -122,6 +124,7 @@ export function writeMove(move) {
  * @returns {Played}
  */
 function readMove(text) {
+  if (text.startsWith("~")) return text.slice(1).replaceAll("~", "_");
   /** @type {(change: string) => Leaving} */
   const readChange = (change) => {
     const [, heap = "0", parts = "0"] = /^(\d{1,6})-([\d.]+)$/.exec(change) ?? [];

@@ -8,9 +8,12 @@ import { send, UNREACHABLE } from "./transport.js";
 
 /**
  * @typedef {{ heap: number, to: string[] }} Leaving
- * @typedef {Leaving[] | number} Played what a move leaves, or for a program its number
+ * @typedef {Leaving[] | number | string} Played what a move leaves, or for a program its number, or else its words
  * @typedef {{ take: string, changes: (Leaving & { from: string })[], words: string }} Move
- * @typedef {{ number: number, words: string }} Choice a move of a program
+ * @typedef {{ start: number, end: number }} Stretch
+ * @typedef {{ number?: number, in_full?: string, words: string, label: string, gain: ?string, again: boolean,
+ *   touches: { row: number, places: Stretch, stones?: Stretch }[] }} Choice a move of a program
+ * @typedef {{ name: string, kind: "piles" | "coins" | "signs", pieces: string[] }} BoardRow
  * @typedef {{ name: string, title: string, rules: string, description: string }} NamedGame
  * @typedef {{ name: string, title: string, description: string, source: string, text: string,
  *   inputs: Record<string, string> }} ShelfGame
@@ -22,9 +25,18 @@ import { send, UNREACHABLE } from "./transport.js";
  * @typedef {{ places: number[], reads: string[], accepting: number[], states: { digits: number[], to: number }[][] }} Automaton
  * @typedef {{ status: string, order: string, checked_to: string, presentation: { relations: string[] }, losing: string[],
  *   values: string[] }} Quotient
- * @typedef {{ winner: string, last: ?string }} Turn
+ * @typedef {{ winner: ?string, is_cut: boolean, last: ?string, last_move: ?(Move | Choice), movers: number[],
+ *   sides: ?string[], gains: ?string[], final_score: ?string, ending: ?string }} Turn
  * @typedef {Turn & { heaps: string[], move: ?Move, moves: Move[] }} HeapsTurn
- * @typedef {Turn & { state: [string, string][], gains: ?string[], move: ?Choice, moves: Choice[] }} ProgramTurn
+ * @typedef {Turn & { board: { caption: ?string, rows: BoardRow[] }, move: ?Choice, moves: Choice[],
+ *   mirrored: Choice[] }} ProgramTurn
+ * @typedef {HeapsTurn | ProgramTurn} AnyTurn
+ * @typedef {{ words: string, shown: ?string, at: ?number, reads: number[], known: [number, number],
+ *   windows: [number, number][], lines: number[] }} WalkStep
+ * @typedef {{ method: string, idea: string, cost: string, code: string[], steps: WalkStep[], rows: string[],
+ *   columns: string[], axes: string, cells: { row: number, column: number, worth: string }[],
+ *   calls: { label: string, worth: string, caller: ?number, asked: number, answered: ?number, is_recalled: boolean }[]
+ *   }} Walk
  * @typedef {{ status: string, preperiod: string, period: string, saltus: string }} Pattern
  * @typedef {{ rules?: string, heaps?: string, inputs?: Record<string, string> }} Reading
  * @typedef {{ inputs: Record<string, string>, truth: string }} Counterexample
@@ -46,6 +58,9 @@ import { send, UNREACHABLE } from "./transport.js";
  * @property {string} [heaps]
  * @property {Record<string, string>} [inputs]
  * @property {Played[]} [played]
+ * @property {boolean} [moves_only]
+ * @property {boolean} [in_full]
+ * @property {number} [start]
  * @property {string} [to]
  * @property {string} [lang]
  * @property {string} [method]
@@ -66,13 +81,13 @@ import { send, UNREACHABLE } from "./transport.js";
  * @property {{ winner: string, grundy: ?string, words: ?string, reason: string, groups?: { heaps: string[] }[],
  *   warnings: string[], lead?: ?string, line_words?: string[], shown: ?string,
  *   move?: ?{ words?: string } }} solve
- * @property {HeapsTurn | ProgramTurn} play
+ * @property {AnyTurn} play
  * @property {{ status: string, grundy: ?Pattern, outcome: ?Pattern, theorem: ?string, statement: string,
  *   checked_to: ?string, strategy: ?string, proof: ?string, stopped: ?string, losing: ?Losing,
  *   automaton: ?Automaton, quotient: ?Quotient, obstacle?: ?{ sentence: string }, recurrence?: ?Recurrence }} explain
  * @property {{ outcomes: string, grundy: ?string[], leads?: string[] }} table
  * @property {{ outcomes: string[] }} pairs
- * @property {{ amounts: number[], outcomes: string, repeat: ?[number, number] }} lesson
+ * @property {{ starts: string[], start: number, note: ?string, key: string, walks: Walk[] }} steps
  * @property {{ svg: string, caption: string, partial: boolean }} plot
  * @property {{ code: string, status: string, warning: ?string }} code
  * @property {{ verdict: string, sentence: string, counterexample?: ?Counterexample }} check

@@ -142,7 +142,9 @@ export class Board {
       });
       const name = h("span", { class: "name" }, this.heaps.length > 1 ? `Heap ${row + 1}` : "Heap");
       const label = h("div", { class: "label" }, name, h("b", {}, `${size}`));
-      return size > 0 || showsEmpty ? [h("div", { class: "heap" }, label, h("div", { class: "pieces" }, pieces))] : [];
+      return size > 0 || showsEmpty
+        ? [h("div", { class: "heap" }, label, h("div", { class: "pieces scrolls" }, pieces))]
+        : [];
     });
   }
 

@@ -80,7 +80,7 @@ function verdict({ verdict: name, sentence: words, counterexample: found }) {
  */
 function play({ inputs }) {
   update({ ...(state.declared?.length ? { inputs } : { heaps: Object.values(inputs).join(" ") }), played: [] });
-  update({ wantsFocus: true });
+  update({ wantsFocus: "board" });
   /** @type {?HTMLElement} */ (document.activeElement)?.blur();
   document.getElementById("play-card")?.scrollIntoView();
 }

@@ -7,6 +7,8 @@ import { update } from "./state.js";
  * @property {typeof import("./check.js")} check
  * @property {typeof import("./editor.js")} editor
  * @property {typeof import("./finder.js")} finder
+ * @property {typeof import("./methods.js")} methods
+ * @property {typeof import("./pieces.js")} pieces
  */
 
 /** @type {Partial<Late>} */
@@ -39,5 +41,5 @@ export function late(name) {
  * @returns {void}
  */
 export function loadTheRest() {
-  for (const name of /** @type {const} */ (["check", "editor", "finder"])) late(name);
+  for (const name of /** @type {const} */ (["check", "editor", "finder", "methods", "pieces"])) late(name);
 }

@@ -13,6 +13,7 @@ import { late, loadTheRest } from "./late.js";
 import { lessonCard } from "./lesson.js";
 import { patternCard, plotCard } from "./pattern.js";
 import { playCard, restoreFocus } from "./play.js";
+import { tendScrolling } from "./scrolling.js";
 import { namedGame, titleOf } from "./shelf.js";
 import { amend, onChange, state, update } from "./state.js";
 import { stripCard } from "./strip.js";
@@ -53,6 +54,7 @@ function draw() {
     isDrawing = false;
   }
   placeTabStops();
+  tendScrolling();
   restoreFocus();
 }
 

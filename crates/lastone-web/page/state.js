@@ -9,16 +9,21 @@ import { aboutLink, readAddress, writeAddress } from "./address.js";
  * What the player has done towards the next move.
  * @typedef {object} Hand
  * @property {Piece[]} picked on the board
- * @property {Move} [chosen] from the list, or by the hint
+ * @property {import("./pieces.js").Spot[]} [spots] on the board of a program
+ * @property {Move} [chosen] from the list
+ * @property {string} [typed]
+ * @property {boolean} [showsAll] whether a long list of moves is unfolded
  * @property {boolean} [hasHint]
- * @property {Played | "apart"} [attempt] a pick that is not a listed move, or one of stones that are not neighbours
+ * @property {Played} [attempt] a pick that is not a listed move, or words that were sent
+ * @property {boolean} [isApart] whether stones that are not neighbours were to be taken
  *
  * @typedef {object} Passing the part of the state that no address holds
  * @property {Hand} hand
  * @property {number} chance picks the computer's move where none wins
- * @property {boolean} wantsFocus whether the keyboard returns to the game on a person's turn
+ * @property {false | "board" | "typed"} wantsFocus where in the game the keyboard returns to on a person's turn
+ * @property {{ played: Played[], starts: string }} [abandoned] the game before this one, for Undo
  * @property {Record<string, number>} efforts how often each question was given longer
- * @property {{ method: string, heap?: number, step: number }} lesson
+ * @property {{ method: string, start?: number, step: number }} lesson
  * @property {boolean} showsValues whether the strip has Grundy values
  * @property {string} copied the code on the clipboard
  * @property {boolean} isTyping
@@ -91,7 +96,9 @@ const turnOf = (of) => JSON.stringify([startOf(of), of.played, of.starts]);
  */
 function changed(changes) {
   const next = { ...state, ...changes };
-  if (gameOf(next) !== gameOf(state)) next.lesson = { method: state.lesson.method, step: 0 };
+  const isAnotherLesson = gameOf(next) !== gameOf(state) || next.inputs !== state.inputs;
+  if (isAnotherLesson) next.lesson = { method: state.lesson.method, step: 0 };
+  if (startOf(next) !== startOf(state)) next.abandoned = undefined;
   if (startOf(next) !== startOf(state)) Object.assign(next, { played: changes.played ?? [], wantsFocus: false });
   if (startOf(next) !== startOf(state)) next.link = aboutLink("");
   if (turnOf(next) !== turnOf(state)) Object.assign(next, { hand: { picked: [] }, chance: Math.random() });

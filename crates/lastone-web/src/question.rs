@@ -25,6 +25,14 @@ pub struct Question {
     inputs: Option<BTreeMap<String, String>>,
     #[serde(default)]
     played: Vec<Played>,
+    /// Whether a turn is wanted without its winner and its best move.
+    #[serde(default)]
+    pub(crate) moves_only: bool,
+    /// Whether a best move among very many may be named in full, and not by its number.
+    #[serde(default)]
+    pub(crate) in_full: bool,
+    /// Which of a lesson's starts to work out.
+    pub(crate) start: Option<usize>,
     to: Option<String>,
     pub(crate) lang: Option<String>,
     /// What the `formula` of a check says.
@@ -47,11 +55,12 @@ pub struct Question {
 
 /// A move that was made.
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "a move is a list of changes, or a number")]
+#[serde(untagged, expecting = "a move is a list of changes, a number or words")]
 pub(crate) enum Played {
     Changes(Vec<Leaving>),
     /// Among the moves of a program, from 1.
     Numbered(usize),
+    Described(String),
 }
 
 /// What a move leaves of one heap.
@@ -66,8 +75,9 @@ pub(crate) struct Reached {
     pub position: Position,
     /// About how its numbers were written.
     pub warnings: Vec<String>,
-    /// The last move, in words.
-    pub last: Option<String>,
+    pub last: Option<Move>,
+    /// Who made each move, and then who is to move: 0 for the player who started, and 1 for the other.
+    pub movers: Vec<usize>,
     /// What each move scored, in a game with `gain`.
     pub gains: Vec<Integer>,
 }
@@ -83,6 +93,7 @@ impl Played {
                 let found = number.checked_sub(1).map_or(Ok(None), |index| position.move_at(index, budget))?;
                 found.ok_or_else(|| refused("one of the moves played is not a move of this program"))
             }
+            Self::Described(text) => position.move_described(text, budget).map_err(Refusal::in_field("played")),
             Self::Changes(changes) => {
                 let parts = |to: &[String]| to.iter().map(|part| number("played", part, budget)).collect::<Reply<_>>();
                 let changes = changes.iter().map(|change| Ok((change.heap, parts(&change.to)?)));
@@ -175,13 +186,16 @@ impl Question {
 
     pub(crate) fn position(&self, budget: &Budget) -> Reply<Reached> {
         let (position, warnings) = self.start(budget)?;
-        let mut reached = Reached { position, warnings, last: None, gains: Vec::new() };
+        let mut reached = Reached { position, warnings, last: None, movers: vec![0], gains: Vec::new() };
+        let mut mover = 0;
         for played in &self.played {
             budget.check()?;
             let chosen = played.in_position(&reached.position, budget)?;
             reached.position = chosen.after();
-            reached.last = Some(chosen.words());
-            reached.gains.extend(chosen.gain);
+            mover = if chosen.again { mover } else { 1 - mover };
+            reached.movers.push(mover);
+            reached.gains.extend(chosen.gain.clone());
+            reached.last = Some(chosen);
         }
         Ok(reached)
     }

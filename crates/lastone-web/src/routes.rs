@@ -9,7 +9,7 @@ use lastone_plot::{Pairs, Plot, PlotOptions};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::lesson::Lesson;
+use crate::lesson;
 use crate::play::Turn;
 use crate::question::{Question, Reached, required};
 use crate::refusal::{Refusal, Reply};
@@ -25,12 +25,13 @@ pub fn route(name: &str) -> Option<Route> {
     Some(match name {
         "read" => read,
         "solve" => solve,
-        "play" => |question, budget| send(&Turn::of(question.position(budget)?, budget)?, budget),
+        "play" => |question, budget| send(&Turn::of(question, budget)?, budget),
         "explain" => explain,
         "table" => table,
         "pairs" => pairs,
         "grid" => grid,
-        "lesson" => |question, budget| send(&Lesson::of(&question.game(budget)?, budget)?, budget),
+        "lesson" => |question, budget| send(&lesson::repetition(question, budget)?, budget),
+        "steps" => |question, budget| send(&lesson::steps(question, budget)?, budget),
         "plot" => plot,
         "code" => code,
         "check" => |question, budget| send(&crate::check::answer(question, budget)?, budget),

@@ -27,8 +27,7 @@ onPage("keeps the game in progress", "#rules=1..3&heaps=13", async (page) => {
   await move(page, ["stone 12 of heap 1"], "The computer: take 3");
   await page.press("#rules", "Enter");
   await page.press("#heaps", "Enter");
-  await page.selectOption("#starts", "people");
-  await sees(page, "#status", "Player 1 to move");
+  await sees(page, "#status", "Your move");
   assert.deepEqual(await board(page), ["8"]);
 });
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { board, move, onPage, PHONE, piece, press, sees, settled, until, visit } from "../harness.js";
+import { board, move, onPage, PHONE, piece, press, sees, settled, typeMove, until, visit } from "../harness.js";
 
 onPage("plays a whole game against the computer", "#rules=coins-in-a-line&heaps=4", async (page) => {
   await move(page, ["coin 1 of heap 1"], "you may take 1 to 2");
@@ -94,7 +94,51 @@ onPage("is played from the keyboard", "#rules=1..3&heaps=7", async (page) => {
   await until(page, () => document.activeElement.matches(".piece:last-child"));
   await keys("Home", "Space", "Enter");
   await sees(page, "#status", "You win!");
-  await until(page, () => document.activeElement.id === "restart");
+  await until(page, () => document.activeElement.id === "status");
+  await keys("Space", "Enter");
+  await sees(page, "#status", "You win!");
+  assert.equal(await page.evaluate(() => scrollY), 0);
+});
+
+onPage("does not scroll at Space while the computer moves", "#rules=1..3&heaps=13", async (page) => {
+  await sees(page, "#step", "Start with");
+  await page.focus(".piece.home");
+  for (const key of ["Space", "Enter"]) await page.keyboard.press(key);
+  await until(page, () => !document.querySelector(".piece:enabled:focus"));
+  await page.keyboard.press("Space");
+  await sees(page, "#status", "Your move. The computer: take");
+  assert.equal(await page.evaluate(() => scrollY), 0);
+});
+
+onPage("starts a new game when who plays changes, and undoes that", "#rules=1..3&heaps=4", async (page) => {
+  await move(page, ["stone 4 of heap 1"], "The computer wins");
+  await page.selectOption("#starts", "computer");
+  await sees(page, "#status", "Your move. The computer: take");
+  await page.click("#undo");
+  await sees(page, "#status", "The computer wins");
+  assert.equal(await page.inputValue("#starts"), "you");
+  await page.click("#restart");
+  await sees(page, "#status", "Your move");
+  await page.click("#undo");
+  await sees(page, "#status", "The computer wins");
+});
+
+onPage("takes a typed move on a huge heap", "#rules=nim-game&heaps=10^20&starts=people", async (page) => {
+  await sees(page, "#moves", "take 3");
+  await typeMove(page, "4", "you may take 1 to 3");
+  await typeMove(page, "take 3", "Player 1: take 3, leaving 99999999999999999997");
+  await until(page, () => document.activeElement.id === "typed");
+  await visit(page, "#rules=nim&heaps=10^20&starts=people");
+  await sees(page, ".cut", "Only the first 2,000 moves are listed");
+  await typeMove(page, "10^20-5", "leaving 5");
+  assert.match(page.url(), /played=1-5$/);
+});
+
+onPage("lets two people play what the solver cannot decide", "#rules=grundy&heaps=10^15&misere=1", async (page) => {
+  await press(page, "#play", "Play as two people");
+  await typeMove(page, "split 5", "Player 2 to move");
+  await page.click("#hint");
+  await sees(page, "#status", "There is no hint");
 });
 
 onPage(
@@ -124,6 +168,11 @@ onPage(
     await move(page, ["pin 1 of heap 3"], "Player 1 to move");
     assert.deepEqual(await boxes("#play .buttons > *"), buttons);
     assert.ok((await overflow()) <= 0);
+
+    await page.fill("#heaps", "30");
+    await page.locator('.pieces[data-more="right"]').waitFor();
+    await piece(page, "pin 30 of heap 1").focus();
+    await page.locator('.pieces[data-more="left"]').waitFor();
   },
   { viewport: PHONE },
 );

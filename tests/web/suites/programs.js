@@ -55,7 +55,7 @@ onPage(
   "plays a program by choosing moves",
   "#rules=predict-the-winner&in.a=1,5,233,7",
   async (page) => {
-    await sees(page, "#status", "Click a move");
+    await sees(page, "#status", /lick a move/);
     assert.equal(await page.locator(".choices button").count(), 2);
     await page.click("#hint");
     await page.click('.choices [aria-current="true"]');
@@ -64,7 +64,7 @@ onPage(
     await page.click("#hint");
     await page.click('.choices [aria-current="true"]');
     await sees(page, "#status", "You win!");
-    await sees(page, "#position", "You lead by 222");
+    await sees(page, "#totals", "You lead by 222");
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
   },
   { viewport: PHONE },

@@ -85,7 +85,7 @@ onPage("has cards that agree", "#rules=factorials", async (page) => {
 onPage("shows what a card has, or says why not", "#rules=wythoff&heaps=7+9", async (page) => {
   await piece(page, "Heap 3 with 5 loses").click();
   await sees(page, "#answer", "The second player wins");
-  await sees(page, "#lesson", "a fixed list of amounts");
+  await sees(page, "#step", "Start with");
   await page.fill("#to", "10^5");
   assert.match(await plotText(page), /got as far as heap/);
   await page.fill("#to", "");

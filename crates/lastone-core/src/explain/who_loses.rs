@@ -9,6 +9,7 @@ use lastone_lang::value::Value;
 use lastone_prove::extent::Extent;
 use lastone_prove::fact::Status;
 use lastone_prove::formulas::Observation;
+use lastone_prove::laws::Observed;
 use lastone_prove::formulas::{Checked, Conjecture, Labels, losing_sentence};
 use lastone_prove::wording::Theorem;
 use serde::{Serialize, Serializer};
@@ -117,18 +118,11 @@ impl LosingPositions {
         }
     }
 
-    pub(super) fn of_law(law: &lastone_prove::laws::Observed, extent: &Extent) -> Self {
+    pub(super) fn of_law(law: &Observed, extent: &Extent) -> Self {
         let Observation { formula, holds_for, sentence, checked, .. } = law.observation();
         let extent = Extent { holds_for: law.holds_for(), ..extent.clone() };
-        let sentence = extent.qualify(&sentence);
-        Self {
-            status: Status::Observed,
-            formula,
-            scope: extent.in_words(),
-            holds_for,
-            sentence,
-            checked: Some(checked),
-        }
+        let stated = Self::proved(&sentence, &extent);
+        Self { status: Status::Observed, formula, holds_for, checked: Some(checked), ..stated }
     }
 
     /// What is said of one-line rules whose heaps are `old`, for a program that is those rules and calls them `new`.

@@ -282,7 +282,7 @@ impl Game {
     }
 
     /// Only a variable with a start value may have none.
-    pub(super) fn start_with(
+    pub(crate) fn start_with(
         &self,
         values: Vec<Option<Datum>>,
         variables: Vec<Option<Datum>>,

@@ -136,19 +136,30 @@ impl Position {
 
     /// As [`each_choice`](Self::each_choice), in one part.
     pub fn each_choice_in(&self, part: usize, meter: &mut Meter, visit: &mut VisitChoice) -> Result<bool> {
-        let (instance, rows) = match &self.parts[part] {
-            Part::Program(instance, rows) => (instance, rows),
+        match &self.parts[part] {
+            Part::Program(instance, _) => self.each_choice_by(instance.tightened(), part, meter, visit),
             Part::Heaps(group) => {
                 let inner = &mut meter.budget().meter();
                 let visit = &mut |step| visit(Choice::of_step(part, step), inner);
-                return group.game.rules().moves(&self.turn).for_each(&group.heaps, &self.turn, meter, visit);
+                group.game.rules().moves(&self.turn).for_each(&group.heaps, &self.turn, meter, visit)
             }
-        };
+        }
+    }
+
+    /// The moves by `form`, which is the program of `part` with the same statements and perhaps narrower `for`s.
+    pub(super) fn each_choice_by(
+        &self,
+        form: &Program,
+        part: usize,
+        meter: &mut Meter,
+        visit: &mut VisitChoice,
+    ) -> Result<bool> {
+        let Part::Program(instance, rows) = &self.parts[part] else { return Ok(true) };
         for (row, (state, _)) in rows.iter().enumerate() {
             let visit =
                 &mut |play: Play, meter: &mut Meter| visit(Choice::of_play(part, row, instance.program(), play), meter);
             let scope = instance.scope(state, self.turn.is_second_player);
-            if !instance.tightened().each_play(&scope, &mut 0, meter, visit)? {
+            if !form.each_play(&scope, &mut 0, meter, visit)? {
                 return Ok(false);
             }
         }

@@ -1,7 +1,10 @@
 //! A position of any game, and its moves.
 
 mod assignments;
+mod board;
 pub mod choices;
+mod described;
+mod endings;
 mod heaps;
 mod legal;
 mod moves;
@@ -13,6 +16,7 @@ mod words;
 use std::fmt;
 use std::sync::Arc;
 
+pub use board::{Board, BoardRow, PieceKind, Touch};
 use dashu_int::UBig;
 pub use heaps::{Group, Heaps};
 use itertools::Itertools;

@@ -50,9 +50,9 @@ pub struct Move {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<Bindings>,
     #[serde(skip)]
-    before: Position,
+    pub(super) before: Position,
     #[serde(skip)]
-    choice: Choice,
+    pub(super) choice: Choice,
 }
 
 impl Move {

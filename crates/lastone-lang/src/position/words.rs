@@ -41,19 +41,7 @@ pub(super) fn of(
 
 /// The statement that leaves `left`, and the values of its `for`s. A range may be huge, so only likely values are tried.
 fn traced(program: &Program, scope: &Scope, left: &Copies, meter: &Meter) -> Result<Option<(usize, Vec<Datum>)>> {
-    let likely = Expr::List(likely_values(&scope.state, left).into_iter().map(Expr::Number).collect());
-    let mut narrowed = program.clone();
-    for rule in &mut narrowed.moves {
-        for clause in std::mem::take(&mut rule.clauses) {
-            let Clause::For(name, Domain::Range(first, last)) = clause else {
-                rule.clauses.push(clause);
-                continue;
-            };
-            let range = Expr::Call(Function::Range, vec![first, last]);
-            let is_within = Expr::Call(Function::In, vec![Expr::Name(name.clone()), range]);
-            rule.clauses.extend([Clause::For(name, Domain::Items(likely.clone())), Clause::If(is_within)]);
-        }
-    }
+    let narrowed = narrowed(program, likely_values(&scope.state, left));
     let without_empty_heaps = |mut rows: Copies| {
         rows.retain(|(row, _)| !program.splits() || row[0] != Datum::Number(IBig::ZERO));
         rows.sort();
@@ -71,6 +59,24 @@ fn traced(program: &Program, scope: &Scope, left: &Copies, meter: &Meter) -> Res
         Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
         _ => Ok(found),
     }
+}
+
+/// The program in which each `for` over a range tries only the `likely` values.
+pub(super) fn narrowed(program: &Program, likely: Vec<IBig>) -> Program {
+    let likely = Expr::List(likely.into_iter().map(Expr::Number).collect());
+    let mut narrowed = program.clone();
+    for rule in &mut narrowed.moves {
+        for clause in std::mem::take(&mut rule.clauses) {
+            let Clause::For(name, Domain::Range(first, last)) = clause else {
+                rule.clauses.push(clause);
+                continue;
+            };
+            let range = Expr::Call(Function::Range, vec![first, last]);
+            let is_within = Expr::Call(Function::In, vec![Expr::Name(name.clone()), range]);
+            rule.clauses.extend([Clause::For(name, Domain::Items(likely.clone())), Clause::If(is_within)]);
+        }
+    }
+    narrowed
 }
 
 /// The places that have changed, their new values, their changes, and the roots of those.

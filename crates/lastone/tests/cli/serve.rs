@@ -132,6 +132,17 @@ fn answers_and_errors_are_those_of_the_command_line() {
 }
 
 #[test]
+fn a_narrow_plot_has_its_whole_caption() {
+    let pattern = json!({"status": "observed", "preperiod": "12345", "period": "67890", "saltus": "1234"});
+    let explained = json!({"status": "observed", "grundy": pattern, "checked_to": "1000000"});
+    let plot = Server::start("")
+        .ask("plot", json!({"rules": "1, n*n+2", "to": "100", "width": 280, "explained": explained}))
+        .1;
+    let picture = plot["svg"].as_str().unwrap();
+    assert!(picture.matches("font-size=\"14\"").count() > 3 && !picture.contains('…'), "{picture}");
+}
+
+#[test]
 fn play_replays_the_moves_and_remembers_the_last() {
     let server = Server::start("");
     let after = |left: &[&str]| {
