@@ -9,8 +9,8 @@ use lastone_lang::value::Value;
 use lastone_prove::extent::Extent;
 use lastone_prove::fact::Status;
 use lastone_prove::formulas::Observation;
-use lastone_prove::laws::Observed;
 use lastone_prove::formulas::{Checked, Conjecture, Labels, losing_sentence};
+use lastone_prove::laws::Observed;
 use lastone_prove::wording::Theorem;
 use serde::{Serialize, Serializer};
 
