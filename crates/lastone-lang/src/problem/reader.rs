@@ -16,6 +16,8 @@ const ENTRY_BYTES: u64 = 3 * size_of::<IBig>() as u64;
 /// Takes the values of one position, and the line on which it ends.
 pub type VisitValues<'v> = dyn FnMut(&Values, usize) -> Result<()> + 'v;
 
+type Rows = Vec<Vec<IBig>>;
+
 struct Reader<'a> {
     problem: &'a Problem,
     format: &'a [Item],
@@ -26,7 +28,7 @@ struct Reader<'a> {
     is_within_a_line: bool,
     values: Values,
     /// The rows of the lists that the rounds of a `times` add to.
-    growing: Option<Vec<(&'a Name, Vec<Vec<IBig>>)>>,
+    growing: Option<Vec<(&'a Name, Rows)>>,
     budget: &'a Budget,
     lease: Lease,
 }
@@ -263,7 +265,7 @@ impl<'a> Reader<'a> {
 }
 
 /// It stops at the first word that is not 0, so a long line of cases is not read again for each.
-fn is_a_line_of_zeros<'a>(words: &mut dyn Iterator<Item = &'a str>) -> bool {
+fn is_a_line_of_zeros(words: &mut dyn Iterator<Item = &str>) -> bool {
     for word in words {
         if !word.trim_end().bytes().all(|digit| digit == b'0') {
             return false;
