@@ -177,7 +177,7 @@ fn a_keyword_is_renamed_and_other_names_stay() {
 
 #[test]
 fn with_any_reach_a_game_without_a_pattern_gets_a_loop() {
-    let options = CodeOptions::new(Language::Python).with_method(Method::Table);
+    let options = CodeOptions::new(Language::Python);
     let chosen = code("squares", options.clone().with_any_reach());
     assert_eq!(chosen, code("squares", options.with_to(100_000)));
     let proved = code("nim-game", CodeOptions::new(Language::Python).with_any_reach());

@@ -2,9 +2,7 @@
 
 use proptest::prelude::*;
 
-use crate::{
-    Budget, Commas, ErrorKind, ExplainOptions, Game, Move, Position, SolveOptions, Solver, TableOptions, Winner,
-};
+use crate::{Budget, Commas, ExplainOptions, Game, Move, Position, SolveOptions, Solver, TableOptions, Winner};
 
 fn start(text: &str, position: &str) -> crate::Result<Position> {
     text.parse::<Game>().unwrap().start(position, Commas::Auto, &Budget::default())
@@ -126,7 +124,8 @@ fn a_start_keeps_to_require_and_no_range_runs_past_it() {
     }
     for text in ["1..3; require n > 2", "state n; require n > 2; move n -= 1"] {
         let game: Game = text.parse().unwrap();
-        assert_eq!(game.explain(&ExplainOptions::default(), budget).unwrap_err().kind(), ErrorKind::Unsupported);
+        let report = game.explain(&ExplainOptions::default(), budget).unwrap();
+        assert_eq!(report.losing.unwrap().first[0].to_string(), "4", "{text}");
         assert!(game.table(&TableOptions::new(5), budget).is_err());
     }
 }

@@ -25,7 +25,7 @@ fn list(games: &[&str]) -> Survey {
 /// What `explain` says, but for the quotient, which a survey of subtraction sets leaves out.
 fn explained(index: u64, rules: &str, options: &ExplainOptions) -> Finding {
     let game: Game = rules.parse().unwrap();
-    let report = game.explain(options, &Budget::default()).unwrap();
+    let report = game.explain(&options.clone().terse(), &Budget::default()).unwrap();
     Finding { quotient: None, ..Finding::of_report(index, game.to_string(), report) }
 }
 
