@@ -174,7 +174,7 @@ impl Model {
                 .min(reach);
         let (time, memory, within) = (order(steps, letter), order(entries, letter), rounded(practical));
         code.cost =
-            format!("Time O({time}), memory O({memory}){meaning}: seconds at most up to about {letter} = {within}.");
+            format!("Time O({time}), memory O({memory}){meaning}. It takes seconds at about {letter} = {within}.");
         code.warning = limit.filter(|limit| *limit > practical).map(|limit| {
             format!("The code accepts {letter} up to {limit}, but may not finish in seconds above about {within}.")
         });

@@ -148,11 +148,6 @@ impl Model {
             return Ok(());
         }
         let plan = Plan::of(&self.program, self.known.clone());
-        if self.limits.is_some() {
-            let start = self.ranges_at_start();
-            let play = plan.ranges_in_play(&start);
-            self.note_peak(code, &play, if self.program.has_gain() { plan.longest_game(&start, &play) } else { 0.0 });
-        }
         let has_ties = self.program.endings.iter().any(|ending| ending.verdict == Verdict::Tie);
         let may_repeat = !self.always_ends && !plan.never_repeats();
         let worth = match self.worth() {
@@ -160,6 +155,9 @@ impl Model {
             worth => worth,
         };
         self.describe_search(code, worth);
+        if self.limits.is_some() {
+            self.note_sizes_of_a_search(code, &plan);
+        }
         self.write_search(&mut self.translator(code, plan.known), worth, may_repeat);
         self.answer(&mut self.translator(code, self.known.clone()), &Store::Search(worth), returns)
     }

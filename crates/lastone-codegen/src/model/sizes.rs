@@ -7,6 +7,7 @@ use crate::pseudocode::Draft;
 
 /// A judge allows 256 MB, of which the language takes some.
 const MOST_BYTES: f64 = 1.5e8;
+const MAY_NOT_FINISH: &str = "At the limits of the problem, the code may not finish in seconds.";
 
 impl Model {
     pub(crate) fn ranges_at_start(&self) -> Ranges {
@@ -34,6 +35,17 @@ impl Model {
         code.largest_lead = lead;
         // A counter steps past its last value.
         code.note_peak(peak.max(start.peak).max(lead) + 1.0);
+    }
+
+    pub(super) fn note_sizes_of_a_search(&self, code: &mut Draft, plan: &Plan) {
+        let start = self.ranges_at_start();
+        let play = plan.ranges_in_play(&start);
+        self.note_peak(code, &play, if self.program.has_gain() { plan.longest_game(&start, &play) } else { 0.0 });
+        let extents = self.program.variables.iter().map(|variable| play.get(&variable.name.text));
+        let positions: f64 = extents.map(|extent| extent.high - extent.low + 1.0).product();
+        if positions > code.spelling().steps_in_seconds {
+            code.warning.get_or_insert_with(|| MAY_NOT_FINISH.to_owned());
+        }
     }
 
     /// The ranges of the entries of `grid`, their number, and how many are kept.
@@ -71,8 +83,7 @@ impl Model {
         code.reach = self.limit.unwrap_or(code.spelling().most_entries as u64 / 2);
         code.entries_a_heap = if self.program.uses_player() { 2 } else { 1 };
         if self.limits.is_some() && code.steps.is_finite() {
-            code.warning = (code.steps > code.spelling().steps_in_seconds)
-                .then(|| "At the limits of the problem, the code may not finish in seconds.".to_owned());
+            code.warning = (code.steps > code.spelling().steps_in_seconds).then(|| MAY_NOT_FINISH.to_owned());
         }
     }
 }

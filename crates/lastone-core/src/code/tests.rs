@@ -224,6 +224,20 @@ fn a_method_is_declared_as_its_judge_does() {
 }
 
 #[test]
+fn a_listing_has_no_step_that_a_person_would_leave_out() {
+    let two_rows = for_a_judge("grid-game", Language::Python);
+    assert_eq!(two_rows.matches("if robots == 1:").count(), 1, "{two_rows}");
+    assert!(two_rows.ends_with("return -lead_from(0, 2)\n"), "{two_rows}");
+    assert!(for_a_judge("sequential-nim", Language::Python).contains("range(a[i] - 1, taken, -1)"));
+}
+
+#[test]
+fn a_search_warns_where_the_limits_allow_too_many_positions() {
+    let warns = |rules| listing(rules, CodeOptions::new(Language::Cpp).with_judge()).unwrap().warning.is_some();
+    assert_eq!(["sequential-nim", "sum-game", "cat-and-mouse"].map(warns), [true, true, false]);
+}
+
+#[test]
 fn limits_past_64_bits_are_met_or_refused() {
     assert!(for_a_judge("1..3; limit n in 1..10^250", Language::Java).contains("reduced(readWord(), 0, 4)"));
     let halves = "state n; move n = n / 2 gain 1 if n > 0; limit n in 1..2^64";

@@ -15,6 +15,7 @@ pub(crate) fn helpers(unit: &mut Unit) {
             for caller in &mut unit.routines[index + 1..] {
                 substitute(&helper, &mut caller.body);
                 splice(&helper, caller);
+                return_directly(&mut caller.body);
                 tidy::routine(caller);
             }
         }
@@ -23,6 +24,23 @@ pub(crate) fn helpers(unit: &mut Unit) {
         } else {
             index += 1;
         }
+    }
+}
+
+/// Makes one line of `let result = table[0]` and `return result > 0`.
+fn return_directly(body: &mut Vec<Instruction>) {
+    let [.., Instruction::Let(variable, value), Instruction::Return(returned)] = &mut body[..] else { return };
+    let is_looked_up = matches!(value.form, Form::Call(..) | Form::Native("at" | "stack_at" | "get", _));
+    let is_alone = returned.parts().iter().filter(|part| part.as_number().is_none()).count() == 1;
+    let is_test_or_sign = matches!(returned.form, Form::Binary(..) | Form::Negate(_));
+    let kept = variable.value();
+    if is_looked_up
+        && is_alone
+        && is_test_or_sign
+        && let Some(operand) = returned.parts_mut().iter_mut().find(|part| **part == kept)
+    {
+        *operand = value.clone();
+        body.remove(body.len() - 2);
     }
 }
 

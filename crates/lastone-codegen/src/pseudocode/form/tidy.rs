@@ -55,6 +55,7 @@ pub(super) fn block(instructions: &mut Vec<Instruction>) {
         if jumps(std::slice::from_ref(&instruction)) {
             later.clear();
         }
+        join_branches(&mut instruction, &mut later);
         later.insert(0, instruction);
     }
     *instructions = later;
@@ -73,6 +74,31 @@ fn join_tests(condition: &mut Expression, then: &mut Vec<Instruction>) {
     {
         *condition = both;
         *then = std::mem::take(body);
+    }
+}
+
+/// Makes one `if` of two in a row with the same test, if the first only adds to a list that the test does not read.
+fn join_branches(first: &mut Instruction, later: &mut Vec<Instruction>) {
+    let (Instruction::If(test, then, otherwise), Some(Instruction::If(again, more, other))) =
+        (first, later.first_mut())
+    else {
+        return;
+    };
+    let keeps_the_test = |line: &Instruction| {
+        let list = target(line).and_then(Expression::root).filter(|_| matches!(line, Instruction::Do(_)));
+        list.is_some() && !test.any(&mut |part| part.root() == list || !is_pure(part))
+    };
+    if test == again && otherwise.is_empty() && other.is_empty() && then.iter().all(keeps_the_test) {
+        then.append(more);
+        later.remove(0);
+    }
+}
+
+/// Whether `part` is known to read nothing but variables.
+fn is_pure(part: &Expression) -> bool {
+    match part.form {
+        Form::Native(name, _) => matches!(name, "len" | "at"),
+        ref form => !matches!(form, Form::Call(..)),
     }
 }
 

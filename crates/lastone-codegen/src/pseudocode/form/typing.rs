@@ -73,7 +73,7 @@ pub(super) fn negate(value: Expression) -> Result<Expression> {
     })
 }
 
-pub(super) fn binary(operator: &'static str, left: Expression, right: Expression) -> Result<Expression> {
+pub(crate) fn binary(operator: &'static str, left: Expression, right: Expression) -> Result<Expression> {
     let [left, right] = unified(left, right)?;
     let is_test = matches!(operator, "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||");
     if !left.kind.is_scalar() {

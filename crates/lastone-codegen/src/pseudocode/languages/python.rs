@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::file::Pieces;
-use super::print::{Binding, Dialect, less_one};
+use super::print::{Binding, Dialect};
 use super::{Spelling, Width};
+use crate::pseudocode::form::typing::binary;
 use crate::pseudocode::form::{CodeVariable, Expression, Form, Purpose, Routine, Type};
 
 pub(super) struct Python;
@@ -111,13 +112,12 @@ const DEEP_RECURSION: &str = "sys.setrecursionlimit(20000)\n";
 
 impl Python {
     fn range(&self, low: &Expression, high: &Expression, falls: bool) -> String {
-        let beyond = |end: &Expression, sign: &str, step: i32| match end.as_number() {
-            Some(number) => (number + step).to_string(),
-            None => format!("{} {sign} 1", self.operand(end, Binding::Sum)),
+        let beyond = |end: &Expression, sign| {
+            self.plain(&binary(sign, end.clone(), Expression::number(1)).expect("the end of a range is a number"))
         };
-        let past = less_one(high).map_or_else(|| beyond(high, "+", 1), |past| self.plain(past));
+        let past = beyond(high, "+");
         match self.plain(low) {
-            _ if falls => format!("range({}, {}, -1)", self.plain(high), beyond(low, "-", -1)),
+            _ if falls => format!("range({}, {}, -1)", self.plain(high), beyond(low, "-")),
             first if first == "0" => format!("range({past})"),
             first => format!("range({first}, {past})"),
         }
