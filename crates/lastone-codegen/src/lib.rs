@@ -12,6 +12,7 @@
 
 mod facts;
 mod judge;
+mod limits;
 mod model;
 mod options;
 mod pseudocode;

@@ -2,7 +2,7 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `limits` | what the problem's limits say of the numbers |
+//! | `options` | the options that the problem settles |
 //! | `input` | the one reader of `input` |
 //! | `output` | the one writer of `output` |
 //! | `method` | the method of `function` |
@@ -10,8 +10,8 @@
 
 mod input;
 pub(crate) mod layouts;
-mod limits;
 mod method;
+mod options;
 mod output;
 
 use itertools::Itertools;
@@ -19,7 +19,6 @@ use lastone_base::error::{Error, Result};
 use lastone_lang::expr::{Name, Role};
 use lastone_lang::problem::{Item, OutputWord, Problem};
 use lastone_lang::ruleset::Ruleset;
-pub(crate) use limits::Limits;
 
 use crate::options::Returns;
 use crate::pseudocode::form::typing::flaw;

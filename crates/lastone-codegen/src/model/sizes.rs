@@ -42,7 +42,9 @@ impl Model {
         let play = plan.ranges_in_play(&start);
         self.note_peak(code, &play, if self.program.has_gain() { plan.longest_game(&start, &play) } else { 0.0 });
         let extents = self.program.variables.iter().map(|variable| play.get(&variable.name.text));
-        let positions: f64 = extents.map(|extent| extent.high - extent.low + 1.0).product();
+        let sides = extents.map(|extent| extent.high - extent.low + 1.0);
+        // Where no bound was found, nothing says that there are many values.
+        let positions: f64 = sides.filter(|side| side.is_finite()).product();
         if positions > code.spelling().steps_in_seconds {
             code.warning.get_or_insert_with(|| MAY_NOT_FINISH.to_owned());
         }

@@ -6,7 +6,7 @@ use lastone_lang::expr::{Expr, Name};
 
 use super::form::{Expression, Form, Type, inline, names, read};
 use super::languages::{Language, Spelling, Width, comment_lines, print};
-use crate::judge::Limits;
+use crate::limits::Limits;
 
 /// Microsoft's C++ compiler and Java both allow a string 65535 bytes.
 const LONGEST_STRING: usize = 60_000;

@@ -233,8 +233,9 @@ fn a_listing_has_no_step_that_a_person_would_leave_out() {
 
 #[test]
 fn a_search_warns_where_the_limits_allow_too_many_positions() {
-    let warns = |rules| listing(rules, CodeOptions::new(Language::Cpp).with_judge()).unwrap().warning.is_some();
-    assert_eq!(["sequential-nim", "sum-game", "cat-and-mouse"].map(warns), [true, true, false]);
+    let options = CodeOptions::new(Language::Cpp).with_judge().with_method(Method::Search);
+    let warns = |rules| listing(rules, options.clone()).unwrap().warning.is_some();
+    assert_eq!(["sequential-nim", "sum-game", "cat-and-mouse-ii"].map(warns), [true, true, false]);
 }
 
 #[test]
