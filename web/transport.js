@@ -9,8 +9,8 @@ const LARGE = 64 << 20;
 
 /** @type {Worker[]} */
 const idle = [];
-/** @type {Promise<{ solver: WebAssembly.Module, script: string }> | undefined} */
-let loaded;
+/** @type {WebAssembly.Module | undefined} the functions that the two puzzles do not need, once they have come */
+let rest;
 
 /**
  * @param {string} name
@@ -22,34 +22,67 @@ async function download(name) {
   return response;
 }
 
+/**
+ * Not every host knows the media type that compileStreaming demands.
+ * @param {string} name
+ * @returns {Promise<WebAssembly.Module>}
+ */
+const compile = async (name) => WebAssembly.compile(await (await download(name)).arrayBuffer());
+
+/**
+ * A function that loads at its first call, and again only if that has failed.
+ * @template Loaded
+ * @param {() => Promise<Loaded>} load
+ * @returns {() => Promise<Loaded>}
+ */
+function once(load) {
+  /** @type {Promise<Loaded> | undefined} */
+  let loaded;
+  return () => {
+    loaded ??= load().catch((error) => {
+      loaded = undefined;
+      throw error;
+    });
+    return loaded;
+  };
+}
+
 /** Keeps the worker's script too, so that a new worker needs no network. */
-async function load() {
+const loadFirst = once(async () => {
   const [solver, script] = await Promise.all([
-    // Not every host knows the media type that compileStreaming demands.
-    download("lastone.wasm").then(async (response) => WebAssembly.compile(await response.arrayBuffer())),
+    compile("lastone.wasm"),
     download("worker.js").then(async (response) => new Blob([await response.text()], { type: "text/javascript" })),
   ]);
+  return { solver, script: URL.createObjectURL(script) };
+});
+
+/** The solver's imports name the file of the rest, unless it was built whole. */
+const loadRest = once(async () => {
+  const { solver } = await loadFirst();
+  const [name] = WebAssembly.Module.imports(solver).flatMap(({ module }) => /^rest-\d+/.exec(module) ?? []);
+  if (name) rest = await compile(`${name}.wasm`);
   // Where a browser allows no service worker, the page works offline until it is closed.
   navigator.serviceWorker?.register("offline.js").catch(() => {});
-  return { solver, script: URL.createObjectURL(script) };
-}
+});
 
 /** @type {Send} */
 export async function send(route, question, signal, onProgress) {
-  loaded ??= load().catch((error) => {
-    loaded = undefined;
-    throw error;
-  });
-  const { solver, script } = await loaded;
+  const { solver, script } = await loadFirst();
   signal.throwIfAborted();
   const worker = idle.pop() ?? new Worker(script);
   return new Promise((resolve) => {
     // A worker at work reads no messages, and static hosts do not allow the shared memory that a flag would need.
     const cancel = () => worker.terminate();
     signal.addEventListener("abort", cancel);
-    worker.onmessage = ({ data: { progress, json, bytes } }) => {
+    worker.onmessage = ({ data: { progress, needsRest, json, bytes } }) => {
       if (progress) return onProgress(progress);
       signal.removeEventListener("abort", cancel);
+      if (needsRest) {
+        worker.terminate();
+        return resolve(loadRest().then(() => send(route, question, signal, onProgress)));
+      }
+      // Until the first answer is in, it has the network to itself. A failure shows at the question that needs the rest.
+      if (route === "solve") loadRest().catch(() => {});
       if (idle.length < IDLE && bytes < LARGE) idle.push(worker);
       else worker.terminate();
       resolve(JSON.parse(json));
@@ -60,7 +93,7 @@ export async function send(route, question, signal, onProgress) {
       const help = "the browser may have run out of memory; the installed program goes further";
       resolve({ error: { kind: "undecided", message: "the solver broke off", help } });
     };
-    worker.postMessage({ solver, request: `${route} ${JSON.stringify(question)}` });
+    worker.postMessage({ solver, rest, request: `${route} ${JSON.stringify(question)}` });
   });
 }
 

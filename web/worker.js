@@ -7,6 +7,7 @@ const REPORTS = 200;
 
 /** @type {Solver} */
 let solver;
+let hasRest = false;
 let reportedAt = 0;
 
 /** @type {(start: number, len: number) => Uint8Array} */
@@ -26,10 +27,35 @@ const host = {
   reply: (json, len) => postMessage({ json: textAt(json, len), bytes: solver.memory.buffer.byteLength }),
 };
 
+/** Stands for each function of the solver that has not come yet. The work cannot go on, so a new worker starts it again. */
+function missing() {
+  postMessage({ needsRest: true });
+  throw missing;
+}
+
+/**
+ * @param {WebAssembly.Module} module
+ * @returns {Solver}
+ */
+function instantiate(module) {
+  const standIns = new Proxy({}, { get: () => missing });
+  const imports = new Proxy({}, { get: (_, name) => (name === "host" ? host : standIns) });
+  return /** @type {Solver} */ (new WebAssembly.Instance(module, imports).exports);
+}
+
 addEventListener("message", ({ data }) => {
-  solver ??= /** @type {Solver} */ (new WebAssembly.Instance(data.solver, { host }).exports);
+  solver ??= instantiate(data.solver);
+  if (data.rest && !hasRest) {
+    // This puts its functions in the places of the stand-ins.
+    new WebAssembly.Instance(data.rest, { primary: solver });
+    hasRest = true;
+  }
   const request = new TextEncoder().encode(data.request);
   bytesAt(solver.request(request.length), request.length).set(request);
   reportedAt = performance.now();
-  solver.answer();
+  try {
+    solver.answer();
+  } catch (thrown) {
+    if (thrown !== missing) throw thrown;
+  }
 });

@@ -18,6 +18,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: rustup target add wasm32-unknown-unknown
+      - run: sudo apt-get update && sudo apt-get install -y binaryen
       - run: web/build
       - uses: actions/upload-pages-artifact@v5
         with:

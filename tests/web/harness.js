@@ -21,8 +21,9 @@ after(async () => {
 /**
  * A script error, or a request to anywhere but the host, fails the test.
  * Unless `on` asks for `site` or `server`, each browser takes one of them, so that every test runs on both.
+ * The files in `holding` are kept back from the start, until `host.release()`.
  */
-export function onPage(name, hash, check, { on, viewport = { width: 1280, height: 800 } } = {}) {
+export function onPage(name, hash, check, { on, holding = [], viewport = { width: 1280, height: 800 } } = {}) {
   test(name, async () => {
     const isSite = (on ?? process.env.HOST ?? (isFirefox ? "server" : "site")) === "site";
     const [host, page, faults] = [await (isSite ? site() : relay(server)), await browser.newPage({ viewport }), []];
@@ -31,6 +32,7 @@ export function onPage(name, hash, check, { on, viewport = { width: 1280, height
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
     page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
+    host.release = host.hold(...holding);
     try {
       await page.goto(host.address + hash);
       await check(page, host);

@@ -10,9 +10,16 @@ import { createInterface } from "node:readline";
 const ROOT = new URL("../../", import.meta.url);
 const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
 
-/** A host whose network can fail. */
+/** A host whose network can fail, and which can keep back routes and files. */
 async function listen(path, respond) {
-  const host = { isDown: false };
+  const host = { isDown: false, held: new Map() };
+  /** Returns the function that lets them through. */
+  host.hold = (...names) => {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    for (const name of names) host.held.set(name, released);
+    return release;
+  };
   const server = createServer((asked, response) => (host.isDown ? asked.socket.destroy() : respond(asked, response)));
   await once(server.listen(0, "127.0.0.1"), "listening");
   host.address = `http://127.0.0.1:${server.address().port}${path}`;
@@ -28,11 +35,13 @@ async function sendFile(folder, url, response) {
 }
 
 /** target/site, from a plain file server and under a sub-path. */
-export function site() {
+export async function site() {
   const path = "/some/course/lastone/";
-  return listen(path, ({ url }, response) =>
-    url.startsWith(path) ? sendFile("target/site", url, response) : response.writeHead(404).end(),
-  );
+  const host = await listen(path, async ({ url }, response) => {
+    await host.held.get(basename(url));
+    return url.startsWith(path) ? sendFile("target/site", url, response) : response.writeHead(404).end();
+  });
+  return host;
 }
 
 /** Starts `lastone serve`. */
@@ -44,16 +53,16 @@ export async function lastone() {
 }
 
 /**
- * `lastone serve` behind a relay that keeps back the routes and files in `held`, and records the questions in `asked`.
+ * `lastone serve` behind a relay that records the questions in `asked`.
  * With `fromSource`, the page comes from its source files and not from the binary.
  */
 export async function relay(server, fromSource = Boolean(process.env.FROM_SOURCE)) {
-  const [held, asked] = [new Map(), []];
+  const asked = [];
   const host = await listen("/", async (incoming, response) => {
     const { url, method, headers } = incoming;
     const body = await incoming.toArray().then(Buffer.concat, () => "");
     if (body.length > 0) asked.push({ route: basename(url), ...JSON.parse(body) });
-    await held.get(basename(url));
+    await host.held.get(basename(url));
     if (fromSource && !url.startsWith("/api/")) return sendFile("crates/lastone-web/page", url, response);
     const onward = request(new URL(url, server.address), { method, headers }, (answer) =>
       answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
@@ -61,12 +70,5 @@ export async function relay(server, fromSource = Boolean(process.env.FROM_SOURCE
     response.on("close", () => onward.destroy());
     onward.on("error", () => response.destroy()).end(body);
   });
-  /** Returns the function that lets them through. */
-  host.hold = (...routes) => {
-    let release;
-    const released = new Promise((resolve) => (release = resolve));
-    for (const route of routes) held.set(route, released);
-    return release;
-  };
   return Object.assign(host, { asked });
 }

@@ -8,6 +8,7 @@ import "./suites/form.js";
 import "./suites/writing.js";
 import "./suites/links.js";
 import "./suites/cards.js";
+import "./suites/laws.js";
 import "./suites/teaching.js";
 import "./suites/staleness.js";
 import "./suites/history.js";

@@ -16,7 +16,7 @@ import { earlierProgram } from "./earlier.js";
  * @property {string} lang
  * @property {string} method of the code
  * @property {boolean} judge whether the code has the judge's form
- * @property {boolean} conjecture whether the code may rest on one
+ * @property {boolean} conjecture whether the code, and an answer that is undecided, may rest on one
  * @property {string} claim what the user's formula tells
  * @property {string} formula
  */

@@ -1,18 +1,32 @@
 // The card with the answer to the position.
 
-/** @import { Answers } from "./api.js" */
-/** @import { Tried } from "./cards.js" */
+/** @import { Answers, Cause } from "./api.js" */
+/** @import { Subject, Tried } from "./cards.js" */
 /** @import { Child, View } from "./dom.js" */
-import { card, result } from "./cards.js";
-import { h } from "./dom.js";
+import { attempt, card, result } from "./cards.js";
+import { button, h } from "./dom.js";
+import { state, update } from "./state.js";
 import { brief, disclosure, glossary, leadOf, prose, sentence, sizesOf } from "./words.js";
 
 /**
+ * A conjecture is asked for only where the exact answer is undecided, so it never takes the place of a proof.
+ * @param {Subject} subject
  * @param {Tried<Answers["solve"]>} solved
  * @returns {View}
  */
-export function answerCard(solved) {
-  return card("answer", "Who wins", null, h("div", { "aria-live": "polite" }, result("answer", solved, verdict)));
+export function answerCard(subject, solved) {
+  const isGuessed = state.conjecture && solved.cause?.kind === "undecided";
+  const guessed = isGuessed ? attempt(subject, "solve", { ...subject.start, conjecture: true }) : undefined;
+  /** @type {(answer: Answers["solve"]) => (Child | Child[])[]} */
+  const show = (answer) => [...verdict(answer), answer.status === "observed" && !solved.effort && solved.longer];
+  /** @type {(cause: Cause) => Child} */
+  const wayOut = ({ kind }) =>
+    kind === "undecided" &&
+    (isGuessed
+      ? prose("No conjecture was found either.", "aside")
+      : button("Allow a conjecture", () => update({ conjecture: true })));
+  const content = result("answer", guessed ?? solved, show, wayOut);
+  return card("answer", "Who wins", null, h("div", { "aria-live": "polite" }, content));
 }
 
 /**
@@ -29,10 +43,14 @@ function verdict(answer) {
   const [second, rest] = first.startsWith("The program is the game") ? leadOf(others) : ["", others];
   const lead = `${first} ${second}`.trim();
   const more = [rest, grundy && `The Grundy value of this position is ${brief(grundy)}.`].filter(Boolean).join(" ");
+  const isObserved = answer.status === "observed";
+  const outcome = `The ${winner} player ${isObserved ? "seems to win" : "wins"}${by}`;
   return [
-    prose(winner === "tie" ? "It is a tie" : `The ${winner} player wins${by}`, "verdict"),
+    isObserved && prose("? A conjecture: observed, not proved", "badge observed"),
+    prose(winner === "tie" ? `It ${isObserved ? "seems to be" : "is"} a tie` : outcome, "verdict"),
     h("p", { class: "move" }, bestMove(answer)),
-    prose(lead, "why"),
+    prose(brief(answer.sentence ?? lead), "why"),
+    answer.checked && prose(`It may be wrong. What was checked: ${answer.checked.cases}.`, "aside"),
     start && h("p", { class: "aside" }, `Starting from ${start}.`),
     h(
       "div",
@@ -57,8 +75,9 @@ function verdict(answer) {
  * @param {Answers["solve"]} answer
  * @returns {string}
  */
-function bestMove({ winner, words, groups, move }) {
+function bestMove({ winner, words, groups, move, is_over }) {
   if (!words && winner === "second") return "The first has no winning move.";
+  if (!words && !is_over) return "The move itself was not found.";
   if (!words) return winner === "first" ? "The game is already won." : "The game is already over.";
   // Assignments need a verb before them.
   return groups || move?.words ? sentence(words) : `Play ${brief(words).replaceAll(" = ", "\u00a0=\u00a0")}.`;

@@ -39,7 +39,7 @@ function draw() {
     const [pattern, strip, lesson, plot, code, unfit] = gathered(
       [patternCard, stripCard, lessonCard, plotCard, codeCard].map((card) => card(subject)),
     );
-    const first = [form(subject, solved.cause), answerCard(solved), playCard(subject)];
+    const first = [form(subject, solved.cause), answerCard(subject, solved), playCard(subject)];
     const cards = [...first, pattern, strip, lesson, plot, checkCard?.(subject), code, unfit];
     keepingFocus(() =>
       patch(

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use lastone_core::{
-    Answer, Budget, CodeOptions, ErrorKind, ExplainOptions, Game, Move, Solver, TableOptions, Winner, named_games,
+    Answer, Budget, CodeOptions, ErrorKind, ExplainOptions, Game, Move, SolveOptions, Solver, TableOptions, Winner,
+    named_games,
 };
 use lastone_plot::{Pairs, Plot, PlotOptions};
 use serde::Serialize;
@@ -100,15 +101,20 @@ fn solve(question: &Question, budget: &Budget) -> Reply {
         words: Option<String>,
         line_words: Vec<String>,
         shown: Option<String>,
+        /// An answer also lacks a move where that is harder to find than the winner.
+        is_over: bool,
         warnings: Vec<String>,
     }
     let Reached { position, warnings, .. } = question.position(budget)?;
-    let answer = Solver::default().solve(&position, budget)?;
+    let options = SolveOptions::default();
+    let options = if question.conjecture { options.with_conjecture() } else { options };
+    let answer = Solver::new(options).solve(&position, budget)?;
     let words = answer.winning_move.as_ref().map(Move::words);
     let line_words = answer.line.iter().flatten().map(Move::words).collect();
     // The answer stands even where `show` fails.
     let shown = position.shown(&budget.restarted()).ok().flatten().map(|shown| format!("{shown:#}"));
-    send(&Solved { answer, words, line_words, shown, warnings }, budget)
+    let is_over = words.is_none() && matches!(position.ending(&budget.restarted()), Ok(Some(_)));
+    send(&Solved { answer, words, line_words, shown, is_over, warnings }, budget)
 }
 
 fn explain(question: &Question, budget: &Budget) -> Reply {

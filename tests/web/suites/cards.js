@@ -76,6 +76,9 @@ onPage("wears the badge of what it says", link({ rules: "any where gcd(k,n)==1" 
   await visit(page, "#rules=officers&misere=1&heaps=9+12");
   await sees(page, "#pattern", "known exactly");
   assert.match(await page.textContent("#pattern .badge"), /Exact up to heap \d+/);
+  // Only the pattern gives a quotient's order and values, so no two cards can differ in them.
+  await sees(page, "#answer", "misère quotient");
+  assert.doesNotMatch(await page.textContent("#answer .why"), /order \d/);
 });
 
 onPage(

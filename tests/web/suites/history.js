@@ -46,7 +46,7 @@ onPage("keeps typed heaps when a game is picked", "", async (page) => {
 onPage("makes one entry of the arrows in the game list", "", async (page) => {
   await sees(page, "#game", "Kayles");
   const before = await entries(page);
-  for (const text of ["coins", "pin"]) {
+  for (const text of ["coins", "neighbours"]) {
     await page.press("#game", "ArrowDown");
     await sees(page, "#about", text);
   }

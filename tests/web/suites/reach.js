@@ -47,3 +47,16 @@ onPage(
   },
   { on: "server" },
 );
+
+onPage(
+  "stops a first try, and tries it again",
+  "",
+  async (page, host) => {
+    await press(page, "#pattern", "Stop");
+    await sees(page, "#pattern", "Stopped");
+    host.release();
+    await press(page, "#pattern", "Try again");
+    await sees(page, "#pattern", "Proved");
+  },
+  { on: "server", holding: ["explain"] },
+);

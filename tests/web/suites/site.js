@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { onPage, press, sees, server, settled, until } from "../harness.js";
+import { readdirSync } from "node:fs";
+import { move, onPage, plotText, press, sees, server, settled, until } from "../harness.js";
 
 const on = "site";
 
@@ -12,9 +13,9 @@ onPage(
     await page.fill("#heaps", "3 5");
     await sees(page, "#answer", "The second player wins");
     await press(page, "#plot", "Stop");
-    await sees(page, "#plot", "Stopped");
+    await sees(page, "#plot", /Save as SVG.*Try for longer/);
     await page.fill("#to", "9");
-    await sees(page, "#plot", "Save as SVG");
+    await sees(page, "#plot", /Save as SVG(?!Try)/);
   },
   { on },
 );
@@ -32,6 +33,29 @@ onPage(
     await sees(page, "#pattern", "period 12");
   },
   { on },
+);
+
+onPage(
+  "has every card of the two puzzles before the rest of the solver comes",
+  "",
+  async (page, host) => {
+    for (const [game, code] of [
+      ["nim-game", "n % 4 != 0"],
+      ["coins-in-a-line", "n % 3 != 0"],
+    ]) {
+      await page.selectOption("#game", game);
+      await sees(page, "#code", code);
+      await sees(page, "#step", "Start with");
+      await plotText(page);
+      await settled(page);
+    }
+    await move(page, ["coin 10 of heap 1"], "Your move. The computer: take");
+    await page.selectOption("#game", { label: "Stone Game VII" });
+    await page.locator("#answer .working").waitFor();
+    host.release();
+    await sees(page, "#answer", /first player wins by.6/);
+  },
+  { on, holding: readdirSync("target/site").filter((name) => name.startsWith("rest-")) },
 );
 
 /** Numbers past 32 bits matter most, since WebAssembly's words have no more. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { isFirefox, onPage, PHONE, press, sees, until, visit } from "../harness.js";
+import { isFirefox, link, onPage, PHONE, press, sees, until, visit } from "../harness.js";
 
 onPage(
   "leads with a plain sentence, and keeps the theory behind it",
@@ -71,6 +71,15 @@ onPage("fills the tables of Coins in a Line II and III", "#rules=coins-in-a-line
   await press(page, "#lesson", "To the end");
   assert.deepEqual([await cells(page, ".read"), await cells(page, ".filled")], ["16 19", "-15"]);
   await sees(page, "#lesson-code .running", "leads[i][j] = max(");
+});
+
+onPage("teaches a program on two numbers", "", async (page) => {
+  await visit(page, link({ rules: "state a, b; move a -= 1; move b -= 1; move a -= 1, b -= 1", "in.a": 2, "in.b": 2 }));
+  await sees(page, "#step", "Does (a = 2, b = 2) win?");
+  await finish(page, "memo");
+  await sees(page, "#lesson-code", "@cache");
+  await finish(page, "Table");
+  assert.deepEqual([await cells(page), await page.locator(".arrow").count()], ["L W L W W W L W L", 3]);
 });
 
 onPage("says why play in circles has no lesson", "#rules=state+n;+move+n+%3D+1+-+n%252&in.n=3", async (page) => {

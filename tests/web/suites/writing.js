@@ -20,6 +20,21 @@ onPage("numbers the lines, and marks a slip in its place", "", async (page) => {
   await sees(page, "#answer", /second player wins by.4/);
 });
 
+onPage("leads from a mistake to its fix", "", async (page) => {
+  for (const [rules, marked, fix] of [
+    ["state a, b\nmove a -= 1 and b -= 1", "and", "a -= 1, b -= 1"],
+    ["state a b\nmove a -= 1", "b", "state a, b"],
+    ["state n\nmove n -= 1 iff n > 2", "iff", "Did you mean if?"],
+    ["stat n\nmove n -= 1", "stat", "Did you mean state?"],
+    ["state n\nmove n -= 1 if n =< 4", "=<", "Did you mean <=?"],
+    ["state n\nmove n -= (1 + 2 if n > 3", "(", "Add the missing )"],
+  ]) {
+    await paste(page, rules);
+    await sees(page, "#mistake .aside", fix);
+    assert.equal(await page.textContent(".line.wrong mark"), marked);
+  }
+});
+
 onPage("keeps the user's games, with their positions", "", async (page) => {
   await sees(page, "#game", "Stone Game VII");
   await paste(page, MINE);
