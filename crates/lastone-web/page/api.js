@@ -80,7 +80,8 @@ import { send, UNREACHABLE } from "./transport.js";
  *   has_gain: boolean, inputs: Input[], shelved: ?ShelfGame, warnings: string[] }} read
  * @property {{ winner: string, grundy: ?string, words: ?string, reason: string, groups?: { heaps: string[] }[],
  *   warnings: string[], lead?: ?string, line_words?: string[], shown: ?string, status: string,
- *   is_over: boolean, sentence?: string, checked?: { cases: string }, move?: ?{ words?: string } }} solve
+ *   is_over: boolean, sentence?: string, checked?: { cases: string }, state?: Record<string, unknown>,
+ *   move?: ?{ words?: string } }} solve
  * @property {AnyTurn} play
  * @property {{ status: string, grundy: ?Pattern, outcome: ?Pattern, theorem: ?string, statement: string,
  *   checked_to: ?string, strategy: ?string, proof: ?string, stopped: ?string, losing: ?Losing,

@@ -54,10 +54,12 @@ export function positionFields(mistake) {
   return Object.entries(inputs).map(([name, value]) => {
     const [id, input] = [`inputs.${name}`, declared?.find((other) => other.name === name)];
     const properties = field(id, value, mistake, (text) => type(id, { inputs: { ...state.inputs, [name]: text } }));
+    // The judge's name for it is worth its room only where it is another word.
+    const label = input?.label?.toLowerCase() !== name.replaceAll("_", "").toLowerCase() && input?.label;
     return h(
       "label",
-      { class: input?.kind === "number" && !input.label && "short" },
-      h("span", {}, h("code", {}, name), input?.label && ` (${input.label})`),
+      { class: input?.kind === "number" && !label && "short" },
+      h("span", {}, h("code", {}, name), label && ` (${label})`),
       h("input", { ...properties, placeholder: input && placeholder(input) }),
     );
   });

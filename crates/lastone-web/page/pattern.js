@@ -32,12 +32,13 @@ function askPattern(subject) {
 export function patternCard(subject) {
   const asked = askPattern(subject);
   const solved = attempt(subject, "solve", subject.start).answer;
-  const heapCount = solved?.groups?.[0]?.heaps.length ?? 1;
+  const input = subject.read.answer?.inputs.find(({ kind }) => kind === "heaps");
+  const heaps = solved?.groups?.[0]?.heaps ?? (input && solved?.state?.[input.name]);
   return card(
     "pattern",
     "The pattern",
     null,
-    result("pattern", asked, (report) => findings(report, asked, heapCount > 1)),
+    result("pattern", asked, (report) => findings(report, asked, Array.isArray(heaps) && heaps.length > 1)),
   );
 }
 

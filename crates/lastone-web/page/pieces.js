@@ -169,7 +169,12 @@ function choices(turn, offered, chosen) {
   const unfold = () => update({ hand: { ...state.hand, showsAll: true } });
   return h(
     "div",
-    { class: "buttons choices roam", role: "group", "aria-label": "Moves", onkeydown: roam },
+    {
+      class: `buttons choices roam${state.hand.showsAll ? " unfolded" : ""}`,
+      role: "group",
+      "aria-label": "Moves",
+      onkeydown: roam,
+    },
     (isFolded ? offered.slice(0, FEW_MOVES) : offered).map(choice),
     isFolded && button(`${(offered.length - FEW_MOVES).toLocaleString("en")} more…`, unfold, { class: "link" }),
   );
@@ -205,6 +210,8 @@ function drawBoard(turn, chosen, hasPieces, take) {
   };
   const stones = rows.filter(({ kind }) => kind === "piles").flatMap(({ pieces }) => pieces);
   const showsStones = stones.length <= MOST_PILES && Board.holds(stones);
+  // Rows that are made of one list would all bear its name.
+  const hasNames = new Set(rows.map(({ name }) => name)).size > 1;
   const isCrowded = showsStones && stones.reduce((sum, size) => sum + Number(size), 0) > 40;
   const properties = {
     id: "board",
@@ -216,7 +223,7 @@ function drawBoard(turn, chosen, hasPieces, take) {
     { ...properties, disabled: isIdle(turn) || !hasPieces, onkeydown },
     caption && h("p", { class: "caption" }, brief(caption)),
     rows.flatMap((row, at) =>
-      row.kind === "piles" && showsStones ? piles(row, at, piece) : [line(row, at, piece, rows.length > 1)],
+      row.kind === "piles" && showsStones ? piles(row, at, piece) : [line(row, at, piece, hasNames)],
     ),
   );
 }
@@ -232,7 +239,7 @@ function drawBoard(turn, chosen, hasPieces, take) {
  */
 function piles({ name, pieces }, row, piece) {
   return pieces.map((size, place) => {
-    const title = pieces.length > 1 ? `Pile ${place + 1}` : name;
+    const title = pieces.length > 1 ? `Pile ${place + 1}` : name.replaceAll("_", " ");
     const stones = Array.from({ length: Number(size) }, (_, stone) =>
       piece({ row, place, stone }, "stone", `stone ${stone + 1} of ${pieces.length > 1 ? `pile ${place + 1}` : name}`),
     );
@@ -265,6 +272,6 @@ function line({ name, kind, pieces }, row, piece, isNamed) {
     "div",
     { class: kind === "signs" ? "line in-line" : "line" },
     isNamed && h("span", { class: "name" }, name),
-    h("div", { class: "pieces scrolls" }, count > 0 ? shown : h("span", { class: "fold" }, "Nothing is left.")),
+    h("div", { class: "pieces scrolls" }, count > 0 ? shown : h("span", { class: "fold" }, "Empty")),
   );
 }

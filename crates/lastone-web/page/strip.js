@@ -80,7 +80,11 @@ function pairs(subject) {
     );
     return [
       prose(`${keyOf(outcomes.join())} Click a pair of heaps to solve it.`, "aside"),
-      h("div", { class: "strip pairs roam", "--columns": PAIR_HEAPS, onkeydown: roam }, cells),
+      h(
+        "div",
+        { class: "wide scrolls" },
+        h("div", { class: "strip pairs roam", "--columns": PAIR_HEAPS, onkeydown: roam }, cells),
+      ),
     ];
   };
   return result("strip", attempt(subject, "pairs", { ...subject.game, to: `${PAIR_HEAPS - 1}` }), grid);

@@ -65,6 +65,10 @@ onPage("tells the answer in the game's own words", "", async (page) => {
   await sees(page, "#answer", "Starting from 1 2 2.");
 });
 
+onPage("gives the strategy for several heaps of a program", "#rules=game-of-nim&in.n=3+4+5", async (page) => {
+  await sees(page, "#pattern .lead", "xor to 0");
+});
+
 onPage("has a table for Stone Division", "#rules=stone-division", async (page) => {
   await sees(page, "#strip", "Click a heap");
   assert.equal(await page.locator("#strip .strip button").count(), 48);

@@ -42,6 +42,29 @@ onPage("says which animal won, and by which ending", "", async (page) => {
   await sees(page, "#status", /You \(mouse\) win!.*lose if mouse==0/);
 });
 
+onPage(
+  "plays Cat and Mouse to its end",
+  game("cat-and-mouse", { "in.graph": "[[1,3],[0],[3],[0,2]]" }),
+  async (page) => {
+    await press(page, ".choices", "the mouse runs to 0");
+    await sees(page, "#status", /Player 1 \(mouse\) wins.*That ends it by/);
+  },
+);
+
+onPage(
+  "cuts nothing off on a phone",
+  game("sum-game"),
+  async (page) => {
+    await sees(page, "#status", "Player 1 to move");
+    const isWhole = (part) => part.scrollWidth <= part.clientWidth && part.scrollHeight <= part.clientHeight + 1;
+    for (const part of [".caption", ".choices", ".typed button"])
+      assert.ok(await page.locator(part).evaluate(isWhole), part);
+    await visit(page, game("coin-game"));
+    await page.locator('#strip [data-more="right"]').waitFor();
+  },
+  { viewport: PHONE },
+);
+
 onPage("lets a player move again, and counts a final score", "", async (page) => {
   const rules = 'state n; move n -= 1 gain 2 again as "one"; move n -= 2 as "two"; score -9 if n == 0';
   await visit(page, game(rules, { "in.n": 3 }));

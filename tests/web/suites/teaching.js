@@ -82,6 +82,13 @@ onPage("teaches a program on two numbers", "", async (page) => {
   assert.deepEqual([await cells(page), await page.locator(".arrow").count()], ["L W L W W W L W L", 3]);
 });
 
+onPage("has code beside the steps of a game that no table can be written for", "#rules=cow-digits", async (page) => {
+  await sees(page, "#step", "Start with");
+  await finish(page, "Table");
+  await sees(page, "#lesson-code", "In outline");
+  await sees(page, "#lesson-code .running", "any(not wins[move.after]");
+});
+
 onPage("says why play in circles has no lesson", "#rules=state+n;+move+n+%3D+1+-+n%252&in.n=3", async (page) => {
   await sees(page, "#lesson", "a recursion would never end");
 });

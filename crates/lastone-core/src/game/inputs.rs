@@ -88,6 +88,7 @@ impl Input {
     }
 
     /// Whether its value is one list, and not a number or a number for each heap.
+    #[cfg(feature = "records")]
     pub(crate) fn is_list(&self) -> bool {
         matches!(self.kind, InputKind::List | InputKind::Bag | InputKind::Lists)
     }

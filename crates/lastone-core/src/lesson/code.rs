@@ -1,40 +1,50 @@
-//! The code beside a method. It is what `Game::code` writes, without the opening comment.
+//! The code beside a method. It is what `Game::code` writes, without the opening comment, or else an outline.
 
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 use lastone_base::method::Method;
 use lastone_codegen::{CodeOptions, Language};
 
-use super::Walk;
+use super::graph::Graph;
+use super::{Walk, outline};
 use crate::game::Game;
 
 /// The line by which Python remembers the results of a function.
-const MEMO: &str = "@cache";
+pub(super) const MEMO: &str = "@cache";
 
-pub(super) fn add(walk: &mut Walk, game: &Game, budget: &Budget) -> Result<()> {
+pub(super) fn add(walk: &mut Walk, game: &Game, graph: &Graph, budget: &Budget) -> Result<()> {
     let python = CodeOptions::new(Language::Python);
-    let options = match walk.method {
-        "recursion" | "memo" => python.with_memo(),
-        "table" => python.with_method(Method::Table),
-        "window" => python.with_method(Method::Rolling),
-        _ => python.with_method(Method::Pattern),
-    };
-    // The steps stand without it, where this method cannot be written for every start.
-    let Ok(code) = game.code(&options, budget) else { return budget.check() };
-    let is_a_preamble = |line: &&str| ["#", "import ", "from ", "sys."].iter().any(|start| line.starts_with(start));
-    walk.code = code.lines().skip_while(|line| line.is_empty() || is_a_preamble(line)).map(str::to_owned).collect();
+    let place_of_memo = |code: &[String]| code.iter().position(|line| line.trim() == MEMO);
     match walk.method {
-        "recursion" => {
-            // A memo that is handed from call to call cannot be left out so simply.
-            let memo = walk.code.iter().position(|line| line.trim() == MEMO);
-            walk.code = memo.map_or(Vec::new(), |memo| [&walk.code[..memo], &walk.code[memo + 1..]].concat());
-            mark_calls(walk, memo);
+        "recursion" | "memo" => {
+            // A memo that is handed from call to call would hide the recursion.
+            let own = written(game, &python.with_memo(), budget)?.filter(|code| place_of_memo(code).is_some());
+            walk.code = own.unwrap_or_else(|| outline::memo(graph));
+            let memo = place_of_memo(&walk.code).expect("both have that line");
+            if walk.method == "recursion" {
+                walk.code.remove(memo);
+            }
+            mark_calls(walk, memo + usize::from(walk.method == "memo"));
         }
-        "memo" => mark_calls(walk, walk.code.iter().position(|line| line.trim() == MEMO).map(|memo| memo + 1)),
-        "table" | "window" => mark_cells(walk),
-        _ => {}
+        "table" => {
+            let own = written(game, &python.with_method(Method::Table), budget)?;
+            walk.code = own.unwrap_or_else(|| outline::table(graph));
+            mark_cells(walk);
+        }
+        "window" => {
+            walk.code = written(game, &python.with_method(Method::Rolling), budget)?.unwrap_or_default();
+            mark_cells(walk);
+        }
+        _ => walk.code = written(game, &python.with_method(Method::Pattern), budget)?.unwrap_or_default(),
     }
     Ok(())
+}
+
+/// The game's own code, if that method can be written for every start.
+fn written(game: &Game, options: &CodeOptions, budget: &Budget) -> Result<Option<Vec<String>>> {
+    let Ok(code) = game.code(options, budget) else { return budget.check().map(|()| None) };
+    let is_a_preamble = |line: &&str| ["#", "import ", "from ", "sys."].iter().any(|start| line.starts_with(start));
+    Ok(Some(code.lines().skip_while(|line| line.is_empty() || is_a_preamble(line)).map(str::to_owned).collect()))
 }
 
 /// The lines that are indented under the one at `head`.
@@ -44,8 +54,7 @@ fn block(code: &[String], head: usize) -> Vec<usize> {
 }
 
 /// A call starts at the line `head`, is answered by the lines under that, and is recalled by the line above.
-fn mark_calls(walk: &mut Walk, head: Option<usize>) {
-    let Some(head) = head else { return };
+fn mark_calls(walk: &mut Walk, head: usize) {
     let body = block(&walk.code, head);
     for call in &walk.calls {
         walk.steps[call.asked].lines = vec![head];

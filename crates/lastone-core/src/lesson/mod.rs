@@ -4,6 +4,7 @@ mod calls;
 mod cells;
 mod code;
 mod graph;
+mod outline;
 mod starts;
 #[cfg(test)]
 mod tests;
@@ -54,7 +55,7 @@ pub struct Walk {
     pub idea: String,
     /// What it took.
     pub cost: String,
-    /// The lines of its code in Python, where lastone can write that.
+    /// The lines of its code in Python. It is an outline where lastone cannot write the method for this game.
     pub code: Vec<String>,
     /// What it does, in order.
     pub steps: Vec<WalkStep>,
@@ -135,7 +136,7 @@ impl Lesson {
             walks.extend([repetition.window(&walks[2]), repetition.pattern()]);
         }
         for walk in &mut walks {
-            code::add(walk, &starts.game, budget)?;
+            code::add(walk, &starts.game, &graph, budget)?;
         }
         let is_cut = starts.own.is_none() && !starts.is_one_number;
         Ok(Self {

@@ -15,7 +15,9 @@ use crate::game::Game;
 const LARGEST_SIZE: usize = 20;
 /// A start that nobody has picked makes at most so many calls.
 const USUAL_CALLS: u8 = 40;
-/// The same start is at most the one with this index.
+/// Fewer calls than this show nothing of a recursion.
+const FEWEST_CALLS: u8 = 4;
+/// A start that nobody has picked is at most the one with this index, if that makes enough calls.
 const USUAL_SIZE: usize = 7;
 /// A list of amounts starts this far past its largest, so that the window has slid.
 const PAST_THE_WINDOW: usize = 3;
@@ -124,6 +126,9 @@ impl Starts {
             None => *index <= USUAL_SIZE && small.calls <= USUAL_CALLS.into(),
         };
         let largest = self.small.iter().enumerate().rfind(is_usual);
+        let has_enough = |(_, small): &(usize, &Small)| window.is_some() || small.calls >= FEWEST_CALLS.into();
+        let bearable = self.small.iter().enumerate().filter(|(_, small)| small.calls <= USUAL_CALLS.into());
+        let largest = largest.filter(has_enough).or_else(|| bearable.max_by_key(|(_, small)| small.calls.clone()));
         self.own.or(largest.map(|(index, _)| index)).unwrap_or(0)
     }
 

@@ -111,6 +111,32 @@ fn a_large_position_is_cut_down_and_a_long_recursion_stops() {
 }
 
 #[test]
+fn a_method_that_cannot_be_written_has_an_outline() {
+    for (rules, position, recursion, table) in [
+        (
+            "state n; win if n >= 20; move n += 1; move n = n * 2",
+            "9",
+            "any(not wins(move.after)",
+            "not wins[move.after]",
+        ),
+        ("state n; tie if n >= 20; move n += 1; move n = n * 2", "9", "max(-result(move.after)", "-result[move.after]"),
+    ] {
+        let walks = lesson(rules, position).unwrap().walks;
+        for (walk, expected) in walks.iter().zip([recursion, recursion, table]) {
+            let running = walk.steps.iter().flat_map(|step| &step.lines).map(|line| &walk.code[*line]).join("\n");
+            assert!(running.contains(expected), "{rules}: {running}");
+            assert_eq!(walk.code.iter().any(|line| line == "@cache"), walk.method == "memo");
+        }
+    }
+}
+
+#[test]
+fn the_usual_start_has_moves_to_follow() {
+    let lesson = lesson("stone-removal", "12").unwrap();
+    assert_eq!(lesson.walks[0].calls.len(), 3);
+}
+
+#[test]
 fn play_in_circles_has_no_lesson() {
     let error = lesson("state n; move n = 1 - n % 2", "3").unwrap_err();
     assert!(error.kind() == ErrorKind::Unsupported && error.message().contains("circles"));
