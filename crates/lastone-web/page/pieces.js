@@ -106,6 +106,8 @@ export function onState(subject, turn) {
   const chosen = pointedMove(subject, turn) ?? picked;
   const take = () => chosen && make(chosen);
   const hasPieces = turn.moves.some((move) => move.touches.length > 0);
+  const hasRuns =
+    turn.board.rows[0]?.kind === "signs" && subject.read.answer?.inputs.some(({ kind }) => kind === "heaps");
   /** @type {Status} */
   const remark = picked
     ? [offered.length > 1 ? `The first of ${offered.length} moves there:` : "Picked:", inWords(picked)]
@@ -121,6 +123,7 @@ export function onState(subject, turn) {
     statusLine(subject, turn, instructions, spots.length > 0 ? remark : undefined),
     turn.gains && totals(turn),
     drawBoard(turn, chosen, hasPieces, take),
+    hasRuns && prose("Each run is a heap, so any gap between runs is drawn as one sign.", "aside"),
     hasPieces && prose(KEYS, "aside keys"),
     choices(turn, offered.length > 0 ? offered : turn.moves, chosen),
     ...typedMove(turn),

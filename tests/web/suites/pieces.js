@@ -21,6 +21,7 @@ onPage("plays coins by clicking them", game("coins-in-a-line-ii", { "in.a": "1,2
 onPage("flips the signs that are clicked", game("flip-game", { "in.n": "+++++" }), async (page) => {
   await move(page, ["sign 5 of n: +"], "Player 2 to move");
   assert.match(await row(page), /^\+ \+ \+ -/);
+  await sees(page, "#play", "any gap between runs is drawn as one sign");
   await page.reload();
   await sees(page, "#status", "Player 2 to move");
   assert.match(await row(page), /^\+ \+ \+ -/);
