@@ -42,6 +42,8 @@ pub const FORMULA_OF_AN_AUTOMATON: u64 = 1 << 24;
 pub const SAMPLES_OF_AN_AUTOMATON: u64 = 1 << 20;
 /// For proving such a formula equal to the automaton.
 pub const PROVING_A_FORMULA: u64 = 1 << 25;
+/// For a plainer formula than the shortest that was observed.
+pub const PLAINER_CONJECTURE: u64 = 1 << 23;
 /// For finding and proving a short rule for the winning move.
 pub const RULE_OF_A_MOVE: u64 = 1 << 24;
 

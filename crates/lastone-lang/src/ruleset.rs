@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::expr::{Datum, Expr, Name};
 use crate::problem::{Cast, Problem};
+use crate::program::lets::Lets;
 use crate::program::play::{bind, substitute};
 use crate::program::{self, Program};
 use crate::rules::{self, HeapGame, Rules, names};
@@ -26,6 +27,7 @@ struct Definition {
     spelling: Spelling,
     shape: OnceLock<Shape>,
     problem: OnceLock<Problem>,
+    lets: OnceLock<Lets>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -72,8 +74,8 @@ impl Ruleset {
 
     fn read(text: &str, budget: &Budget) -> Result<(Self, Vec<String>)> {
         if program::parse::is_program(text) {
-            let (program, problem, warnings) = program::parse::read(text, budget)?;
-            Ok((Self::from(program).posing(Some(problem)), warnings))
+            let (program, problem, lets, warnings) = program::parse::read(text, budget)?;
+            Ok((Self::from(program).posing(Some(problem)).naming(lets), warnings))
         } else {
             let (rules, problem, warnings) = rules::parse::read(text, budget)?;
             Ok((Self::from(rules).posing(problem), warnings))
@@ -87,7 +89,8 @@ impl Ruleset {
 
     fn new(spelling: Spelling) -> Self {
         let fingerprint = foldhash::fast::FixedState::default().hash_one(&spelling);
-        Self(Arc::new(Definition { fingerprint, spelling, shape: OnceLock::new(), problem: OnceLock::new() }))
+        let (shape, problem, lets) = Default::default();
+        Self(Arc::new(Definition { fingerprint, spelling, shape, problem, lets }))
     }
 
     /// Gives rules that were just made their problem.
@@ -96,6 +99,23 @@ impl Ruleset {
             self.0.problem.get_or_init(|| problem);
         }
         self
+    }
+
+    /// Gives rules that were just made their `let`s.
+    fn naming(self, lets: Lets) -> Self {
+        self.0.lets.get_or_init(|| lets);
+        self
+    }
+
+    pub fn lets(&self) -> &Lets {
+        self.0.lets.get_or_init(Lets::default)
+    }
+
+    /// The text for a reader: the normal form, but with the `let`s that it was written with.
+    pub fn text_with_lets(&self) -> String {
+        let Some(program) = self.program() else { return self.to_string() };
+        let (named, definitions) = self.lets().named_in(program);
+        definitions.iter().fold(named.to_string(), |text, definition| format!("{text}; let {definition}"))
     }
 
     /// Its limits, how it is asked, and how it is told.
@@ -188,7 +208,7 @@ impl Ruleset {
             Spelling::OneLine(game) => Rules { misere: true, ..game.rules().clone() }.into(),
             Spelling::Program { written, .. } => Program { misere: true, ..(**written).clone() }.into(),
         };
-        game.posing(self.0.problem.get().cloned())
+        game.posing(self.0.problem.get().cloned()).naming(self.lets().clone())
     }
 
     /// The number of heaps that the rules are written for, if they do not allow any number.

@@ -78,11 +78,12 @@ pub fn field(out: &mut impl Write, label: &str, text: impl Display) -> io::Resul
 
 /// The line that text output starts with, since a shell may have changed what was typed.
 pub fn rules(out: &mut impl Write, game: &Game, convention: Convention) -> io::Result<()> {
+    let text = game.text_with_lets();
     if game.has_gain() {
-        return field(out, "Rules", format_args!("{game}  (the larger total wins)"));
+        return field(out, "Rules", format_args!("{text}  (the larger total wins)"));
     }
     let ending = if convention == Convention::Misere { "wins" } else { "loses" };
-    field(out, "Rules", format_args!("{game}  (who cannot move {ending})"))
+    field(out, "Rules", format_args!("{text}  (who cannot move {ending})"))
 }
 
 /// The warning that an answer starts with if it rests on a conjecture.

@@ -15,8 +15,8 @@ use super::acceptor::{Acceptor, Places};
 use super::small_states::{Successors, options};
 use super::{Claim, Sequence, refuted};
 
-const THEOREM: &str = "deciding with automata that play ends, and that just the other positions have a \
-    move to an accepted one";
+const THEOREM: &str = "induction: play ends, no move leads from one losing position to another, and every other \
+    position has a move to a losing one or is already won";
 
 struct KernelCheck<'a> {
     places: Places,

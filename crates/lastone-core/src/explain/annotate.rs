@@ -111,8 +111,12 @@ impl Explanation {
             formula: formula.as_ref().map(Expr::to_string),
             ..LosingPositions::proved(&sentence, &extent)
         };
-        let statement = if solution.has_values() { theorem.statement.clone() } else { losing.sentence.clone() };
         self.judge_periods(solution);
+        let statement = match (solution.has_values(), &self.grundy) {
+            (true, Some(pattern)) => format!("The Grundy values {}.", pattern.in_words()),
+            (true, None) => theorem.statement.clone(),
+            (false, _) => losing.sentence.clone(),
+        };
         if self.strategy == Some(extent.strategy(&brief)) {
             self.strategy = if solution.has_values() {
                 Some(extent.strategy(&theorem))
@@ -167,7 +171,8 @@ fn strategy(rule: Option<&str>, extent: &Extent) -> Option<String> {
     let sentence = match rule {
         Some(rule) => format!("From a winning position, {rule}."),
         None => {
-            "Always move to a losing position. No short rule for that move was found, but `solve` gives it.".to_owned()
+            "Always leave the opponent a losing position. No short rule for that move was found, but `solve` gives it."
+                .to_owned()
         }
     };
     (extent.turns != Turns::Start).then(|| extent.qualify(&sentence))

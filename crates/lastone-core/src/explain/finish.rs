@@ -24,7 +24,7 @@ impl Explanation {
         }
         if !self.proves_who_loses() {
             self.obstacle = Some(self.find_obstacle(budget)?);
-            self.recurrence = self.rules.0.program().and_then(Recurrence::of);
+            self.recurrence = Recurrence::of(&self.rules.0);
             self.say_what_is_known();
         }
         Ok(())

@@ -35,6 +35,8 @@ use crate::game::Game;
 pub struct ExplainOptions {
     to: Option<Natural>,
     is_terse: bool,
+    /// Whether the rules stand for a program that has just one heap.
+    is_of_one_heap: bool,
 }
 
 impl ExplainOptions {

@@ -19,11 +19,29 @@ use crate::game::Game;
 const USUAL_HEAPS: u64 = 1001;
 
 impl Explanation {
-    /// Says `name` for the heap `n` of one-line rules.
-    fn call_the_heap(&mut self, name: &[String]) {
-        for text in [&mut self.statement].into_iter().chain(&mut self.strategy).chain(&mut self.proof) {
-            *text = with_names(text, &["n"], name);
+    fn of_no_rule(game: &Game) -> Self {
+        let statement = "No rule for all positions was proved, so each position is worked out from the ones after it.";
+        Self { statement: statement.to_owned(), ..Self::of(game, None, None, None) }
+    }
+
+    /// A report on one-line rules whose heaps are `old`, for a program that calls them `new` or keeps them in a list.
+    fn in_names(mut self, old: &[&str], new: Option<&[String]>) -> Self {
+        match new {
+            Some(name @ [_]) => {
+                for text in [&mut self.statement].into_iter().chain(&mut self.strategy).chain(&mut self.proof) {
+                    // What is quoted is in the words of one-line rules.
+                    let (prose, quoted) = text.split_at(text.find('`').unwrap_or(text.len()));
+                    *text = with_names(prose, &["n"], name) + quoted;
+                }
+            }
+            Some(new) if new.len() == old.len() && self.losing.is_some() => {
+                self.statement += &format!(" {}", key_to(old, new));
+            }
+            _ => {}
         }
+        let extent = Extent::of_inputs(&self.rules.0);
+        let losing = self.losing.take().zip(new).and_then(|(losing, new)| losing.renamed(old, new, &extent));
+        Self { losing, ..self }
     }
 }
 
@@ -40,42 +58,28 @@ impl Analysis {
             on_heaps => Some(on_heaps?),
         };
         let heaps = game.heap_count().unwrap_or(1);
+        let names: Vec<String> = game.inputs().into_iter().filter(|it| !it.has_start).map(|it| it.name).collect();
+        let is_of_numbers = game.0.program().is_some_and(|it| it.variables.iter().all(|own| !own.name.is_list()));
         let mut report = match on_heaps {
             Some(Ranged::Heaps(rules)) => {
-                let mut report = self.findings(&Game::of_heaps(&rules), options, budget)?;
-                report.rules = game.clone();
-                // What is said of the rules fits the program only if it speaks of the same heaps by the same names.
-                let inputs = game.inputs().into_iter().filter(|input| !input.has_start);
-                let names: Vec<String> = inputs.map(|input| input.name).collect();
-                let is_of_numbers =
-                    game.0.program().is_some_and(|program| program.variables.iter().all(|own| !own.name.is_list()));
+                let is_of_one_heap = game.heap_count() == Some(1) && is_of_numbers;
+                let options = ExplainOptions { is_of_one_heap, ..options.clone() };
+                let mut report = self.findings(&Game::of_heaps(&rules), &options, budget)?;
                 let same = if rules.heap_count().is_some() { &["a", "b", "c"][..heaps.min(3)] } else { &["n"] };
-                let same_game = |proof: String| format!("{proof} In one line, these moves are written `{rules}`.");
+                report.rules = game.clone();
+                report.proof = report.proof.map(|it| format!("{it} In one line, these moves are written `{rules}`."));
                 if names == same && is_of_numbers {
-                    return Ok(Explanation { proof: report.proof.take().map(same_game), ..report });
+                    return Ok(report);
                 }
-                match &names[..] {
-                    [_] if is_of_numbers => report.call_the_heap(&names),
-                    _ if is_of_numbers && names.len() == same.len() && report.losing.is_some() => {
-                        report.statement += &format!(" {}", key_to(same, &names));
-                    }
-                    _ => {}
+                // A machine's proof is found again below, and is then told in the program's own names.
+                if same.len() > 1 && names.len() == same.len() && is_of_numbers && report.has_machine_proof() {
+                    Explanation::of_no_rule(game)
+                } else {
+                    report.in_names(same, is_of_numbers.then_some(&names[..]))
                 }
-                let losing = report
-                    .losing
-                    .take()
-                    .filter(|_| is_of_numbers)
-                    .and_then(|losing| losing.renamed(same, &names, &Extent::of_inputs(&game.0)));
-                Explanation { losing, proof: report.proof.take().map(same_game), ..report }
             }
             Some(ranged) if heaps == 1 => self.observe_program(&ranged, options.heaps(), budget)?,
-            _ => {
-                let mut report = Explanation::of(game, None, None, None);
-                report.statement =
-                    "No rule for all positions was proved, so each position is worked out from the ones after it."
-                        .to_owned();
-                report
-            }
+            _ => Explanation::of_no_rule(game),
         };
         let need = Need::of_starts(Subject::General(game.0.clone()), heaps, None, Aim::Report { is_settled: false });
         match self.discover(&need, &budget.or_a_moment()) {

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use lastone_base::phrase::{counted, listed};
 use lastone_lang::expr::build::{by, minus, replaced};
-use lastone_lang::expr::{Clause, Expr, Function, Op, Role};
+use lastone_lang::expr::{Clause, Domain, Expr, Function, Op, Role};
 use lastone_lang::plan::{Axis, Known, Plan, new_number, top_of};
 use lastone_lang::program::{MoveRule, Operation, Program, Variable, Verdict};
+use lastone_lang::ruleset::Ruleset;
 use serde::Serialize;
 
 /// The definition from which each position of a program is worked out.
@@ -24,13 +25,13 @@ pub struct Recurrence {
 
 impl Recurrence {
     /// `None` for heaps that add, whose positions are no single states.
-    pub(super) fn of(program: &Program) -> Option<Self> {
-        if program.is_heap {
-            return None;
-        }
+    pub(super) fn of(game: &Ruleset) -> Option<Self> {
+        let exact = game.program().filter(|program| !program.is_heap)?;
+        let (program, definitions) = &game.lets().named_in(&Program { requirements: Vec::new(), ..exact.clone() });
+        let plan = Plan::of(exact, Known::default());
         let name = if program.has_gain() { "lead" } else { "result" };
         let entry = |arguments: Vec<String>, player: &str| {
-            let player = program.uses_player().then(|| player.to_owned());
+            let player = exact.uses_player().then(|| player.to_owned());
             format!("{name}({})", arguments.into_iter().chain(player).join(", "))
         };
         let own = entry(program.variables.iter().map(|variable| variable.name.text.to_string()).collect(), "player");
@@ -57,15 +58,24 @@ impl Recurrence {
         let signed =
             if program.variables.iter().any(|variable| variable.is_signed) { ", unless it is signed" } else { "" };
         equation.push(format!("or {stuck} if there is no move. No move may make a number negative{signed}."));
+        equation.extend(definitions.iter().map(|definition| format!("let {definition}")));
         let meaning = match program.has_gain() {
             true => "the points that the player to move gets from there on, less the opponent's, when both play best",
-            false => "1 if the player to move wins from there, -1 if they lose, and 0 for a tie or endless play",
+            false => match (plan.never_repeats(), program.endings.iter().any(|it| it.verdict == Verdict::Tie)) {
+                (true, false) => "1 if the player to move wins from there, and -1 if they lose",
+                (true, true) => "1 if the player to move wins from there, -1 if they lose, and 0 for a tie",
+                (false, _) => {
+                    "1 if the player to move wins from there, -1 if they lose, and 0 for a tie or endless play"
+                }
+            },
         };
+        let player =
+            if exact.uses_player() { " `player` is the one to move, 1 or 2, so the other is 3-player." } else { "" };
         Some(Self {
-            entry: format!("{own} is {meaning}."),
+            entry: format!("{own} is {meaning}.{player}"),
             equation,
             answer: entry(program.variables.iter().map(start).collect(), "1"),
-            cost: cost(program),
+            cost: cost(exact, &plan),
         })
     }
 }
@@ -106,11 +116,21 @@ fn arguments_after(program: &Program, rule: &MoveRule) -> (Vec<String>, String) 
     (arguments, note)
 }
 
-fn cost(program: &Program) -> String {
-    let has_loops = program.moves.iter().flat_map(|rule| &rule.clauses).any(|clause| matches!(clause, Clause::For(..)));
-    let work = match has_loops {
-        true => "Each takes a step for every round of the loops above.".to_owned(),
-        false => format!("Each looks at no more than {}.", counted(program.moves.len() as u64, "move")),
+/// How many moves a statement makes at most, if its loops have a fixed length.
+fn most_moves(rule: &MoveRule) -> Option<u64> {
+    let rounds = |clause: &Clause| match clause {
+        Clause::For(_, Domain::Items(Expr::List(items))) => Some(items.len() as u64),
+        Clause::For(_, Domain::Range(first, last)) => u64::try_from(last.constant()? - first.constant()? + 1u8).ok(),
+        Clause::For(..) => None,
+        Clause::If(_) => Some(1),
+    };
+    rule.clauses.iter().try_fold(1, |count: u64, clause| count.checked_mul(rounds(clause)?))
+}
+
+fn cost(program: &Program, plan: &Plan) -> String {
+    let work = match program.moves.iter().try_fold(0, |count: u64, rule| count.checked_add(most_moves(rule)?)) {
+        Some(moves) => format!("Each looks at no more than {}.", counted(moves, "move")),
+        None => "Each looks at one move for every value of the `for`s above.".to_owned(),
     };
     let sums_a_stretch = |part: &Expr| {
         matches!(part, Expr::Call(Function::Sum, of) if matches!(&of[0], Expr::Call(Function::Slice, slice)
@@ -118,7 +138,6 @@ fn cost(program: &Program) -> String {
     };
     let has_sums = program.moves.iter().flat_map(MoveRule::exprs).any(|expr| expr.any(&sums_a_stretch));
     let sums = if has_sums { " With prefix sums, the sum of a stretch is one step." } else { "" };
-    let plan = Plan::of(program, Known::default());
     let Some(grid) = plan.grid().filter(|_| program.is_plain()) else {
         let may_repeat = !plan.never_repeats() && !program.has_gain();
         let circles =
@@ -136,7 +155,11 @@ fn cost(program: &Program) -> String {
     for (count, size) in grid.axes.iter().map(size).dedup_with_count() {
         sizes.push(if count == 1 { size } else { format!("{size}^{count}") });
     }
-    format!("The table has at most {} entries, filled with {order}. {work}{sums}", sizes.join(" * "))
+    let size = match &sizes[..] {
+        [only] => only.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(only).to_owned(),
+        _ => sizes.join(" * "),
+    };
+    format!("The table has at most {size} entries, filled with {order}. {work}{sums}")
 }
 
 /// A bound, in which a variable stands for its start.

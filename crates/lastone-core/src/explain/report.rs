@@ -148,8 +148,12 @@ impl Pattern {
         }
     }
 
-    /// `repeat with period 12 from heap 71 on`.
-    fn in_words(&self) -> String {
+    /// What the values do, as a report says it: `repeat with period 12 from heap 71 on`.
+    pub fn in_words(&self) -> String {
+        if self.period.0.is_one() && self.saltus.0.is_zero() {
+            let verb = if self.status == Status::Proved { "stay" } else { "seem to stay" };
+            return format!("{verb} the same from heap {} on", self.preperiod);
+        }
         let verb = if self.status == Status::Proved { "repeat" } else { "seem to repeat" };
         let rise =
             if self.saltus.0.is_zero() { String::new() } else { format!(", rising by {} each time", self.saltus) };

@@ -32,6 +32,7 @@ pub(super) struct Study {
     /// How many heaps may be computed, if the caller said.
     pub limit: Option<u64>,
     is_terse: bool,
+    is_of_one_heap: bool,
     /// How the Grundy values of single heaps decide the game, if they do.
     pub algebra: Option<Algebra>,
     /// Otherwise, which lone heaps were seen to lose.
@@ -56,6 +57,7 @@ impl Study {
             game: game.clone(),
             limit: options.heaps(),
             is_terse: options.is_terse,
+            is_of_one_heap: options.is_of_one_heap,
             algebra,
             seen: Vec::new(),
             formula: None,
@@ -209,15 +211,16 @@ impl Study {
     fn state_proof(&self, values: &HeapValues, is_complete: bool, losing: Option<&str>, report: &mut Explanation) {
         let rules = self.game.rules();
         let Some(mut theorem) = values.theorem(rules.misere) else { return };
-        let several = self.algebra.and_then(Algebra::goal).filter(|_| is_complete);
-        let extent = Extent::of_heaps(&self.game);
+        let several = self.algebra.and_then(Algebra::goal).filter(|_| is_complete && !self.is_of_one_heap);
+        let mut extent = Extent::of_heaps(&self.game);
+        extent.heaps.take_if(|_| self.is_of_one_heap);
         let strategy = match (losing, several) {
             (Some(losing), _) if !rules.heaps_add() => {
                 theorem.argument += " A value here is a heap's outcomes at every state of the turn.";
                 Some(extent.qualify(&format!("The first player loses on {losing}, and on no other.")))
             }
             (Some(losing), Some(goal)) if rules.splits() => {
-                Some(format!("Always leave {goal}. With one heap, the player to move loses on {losing}."))
+                Some(format!("Always leave {goal}. With one heap, the player to move loses only on {losing}."))
             }
             (Some(losing), Some(goal)) => {
                 let lone = extent.qualify(&self.lone_strategy(losing));

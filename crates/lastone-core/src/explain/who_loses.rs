@@ -99,8 +99,14 @@ impl LosingPositions {
     }
 
     pub(super) fn observed(conjecture: &Conjecture, extent: &Extent) -> Self {
-        let Observation { mut formula, holds_for, sentence, checked, .. } = conjecture.observation().clone();
-        let extent = Extent { holds_for: conjecture.holds_for().cloned(), ..extent.clone() };
+        let Observation { mut formula, mut sentence, checked, .. } = conjecture.observation().clone();
+        let without_zeros = conjecture.without_zeros();
+        if without_zeros.is_some() {
+            sentence += " Given lists with a 0 in them were not tried.";
+        }
+        let conditions = conjecture.holds_for().cloned().into_iter().chain(without_zeros);
+        let holds_for = conditions.reduce(|left, right| Expr::binary(Op::And, left, right));
+        let extent = Extent { holds_for, ..extent.clone() };
         let mut of_sentence = extent.clone();
         if conjecture.labels() == Labels::Grundy {
             formula =
@@ -111,7 +117,6 @@ impl LosingPositions {
         Self {
             status: Status::Observed,
             formula,
-            holds_for,
             sentence: of_sentence.qualify(&sentence),
             checked: Some(checked),
             ..Self::proved(&sentence, &extent)

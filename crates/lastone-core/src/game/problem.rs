@@ -22,6 +22,11 @@ impl Game {
         self.0.text_with_problem()
     }
 
+    /// Its normal form for a reader, in which the `let`s that it was written with keep their names.
+    pub fn text_with_lets(&self) -> String {
+        self.0.text_with_lets()
+    }
+
     /// Whether a list of it may be written as a string.
     pub fn has_strings(&self) -> bool {
         self.is_program() && !self.0.problem().alphabets.is_empty()

@@ -23,6 +23,14 @@ pub struct Definition<'a> {
     pub body: Syntax<'a>,
 }
 
+/// One use of a `let`, and what it stands for.
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub name: String,
+    pub arguments: Vec<Expr>,
+    pub meaning: Expr,
+}
+
 /// The uses of `after(…)` in an `output`.
 pub struct Afters {
     /// The local name that stands for each, and its argument.
@@ -39,6 +47,8 @@ pub struct Checker<'a> {
     pub keywords: Vec<&'static str>,
     /// It is there where `after` has a meaning.
     pub afters: Option<Afters>,
+    /// The uses of `let`s, but for those within other `let`s. An argument comes before the call that it is in.
+    pub uses: Vec<Use>,
     /// The names of `for`s and parameters. Those before `visible` belong to the caller of a `let`.
     locals: Vec<(&'a str, Expr)>,
     visible: usize,
@@ -58,6 +68,7 @@ impl<'a> Checker<'a> {
             definitions: HashMap::default(),
             keywords: Vec::new(),
             afters: None,
+            uses: Vec::new(),
             locals: Vec::new(),
             visible: 0,
             calls: Vec::new(),
@@ -310,6 +321,7 @@ impl<'a> Checker<'a> {
             return Err(error.at(span.clone()).with_help("sum over a list instead: `sum([… for i in 1..n])`"));
         }
         let arguments = arguments.iter().map(|argument| self.check(argument)).collect::<Result<Vec<_>>>()?;
+        let kept = self.calls.is_empty().then(|| arguments.clone());
         let (outer, visible) = (self.locals.len(), self.visible);
         self.locals.extend(parameters.iter().map(|parameter| parameter.text).zip(arguments));
         self.visible = outer;
@@ -318,6 +330,7 @@ impl<'a> Checker<'a> {
         self.calls.pop();
         self.locals.truncate(outer);
         self.visible = visible;
+        self.uses.extend(kept.map(|arguments| Use { name: name.to_owned(), arguments, meaning: expr.clone() }));
         Ok(expr)
     }
 

@@ -3,6 +3,7 @@
 mod alternate;
 pub mod display;
 
+pub mod lets;
 mod mend;
 pub mod parse;
 pub mod play;

@@ -11,9 +11,10 @@ use lastone_base::input::typography;
 use lastone_base::limits;
 use lastone_base::phrase::nearest;
 
+use super::lets::Lets;
 use super::mend::{self, STATEMENTS};
 use super::{Assignment, Ending, MoveRule, Operation, Program, Score, Variable, Verdict};
-use crate::expr::check::{Checker, Definition};
+use crate::expr::check::{Checker, Definition, Use};
 use crate::expr::cursor::{Cursor, LINE_ENDS};
 use crate::expr::syntax::{self, ClauseSyntax, Declared, Syntax, separated};
 use crate::expr::{Expr, Name, Role, Sort};
@@ -77,8 +78,8 @@ pub fn program(text: &str, budget: &Budget) -> Result<Program> {
     read(text, budget).map(|(program, ..)| program)
 }
 
-/// The program, its problem, and sentences about likely slips.
-pub fn read(text: &str, budget: &Budget) -> Result<(Program, Problem, Vec<String>)> {
+/// The program, its problem, its `let`s, and sentences about likely slips.
+pub fn read(text: &str, budget: &Budget) -> Result<(Program, Problem, Lets, Vec<String>)> {
     if text.len() > limits::RULES_BYTES {
         return Err(Error::limit(format!("the program is longer than the limit of {} bytes", limits::RULES_BYTES)));
     }
@@ -86,8 +87,9 @@ pub fn read(text: &str, budget: &Budget) -> Result<(Program, Problem, Vec<String
     let folded = typography::fold(&code);
     let mut cursor = Cursor::new(folded.as_str(), budget);
     cursor.is_program = true;
-    let read = draft(&mut cursor, &Source { text, folded: &folded }).and_then(|draft| checked(&draft, budget));
-    read.map(|(program, problem)| (program, problem, cursor.warnings)).map_err(|error| match error.span() {
+    let source = Source { text, folded: &folded };
+    let read = draft(&mut cursor, &source).and_then(|draft| checked(&draft, folded.as_str(), budget));
+    read.map(|(program, problem, lets)| (program, problem, lets, cursor.warnings)).map_err(|error| match error.span() {
         Some(span) => error.at(folded.source_span(span)),
         None => error,
     })
@@ -244,7 +246,7 @@ fn refusal<T>(cause: impl Into<String>, span: &Range<usize>, help: impl Into<Str
     Err(Error::rules(cause).at(span.clone()).with_help(help))
 }
 
-fn checked<'a>(draft: &'a Statements<'a>, budget: &'a Budget) -> Result<(Program, Problem)> {
+fn checked<'a>(draft: &'a Statements<'a>, text: &str, budget: &'a Budget) -> Result<(Program, Problem, Lets)> {
     let mut program = declared_in(draft)?;
     let names = draft.declarations.iter().zip(&program.declared);
     let mut globals: Vec<_> =
@@ -254,7 +256,8 @@ fn checked<'a>(draft: &'a Statements<'a>, budget: &'a Budget) -> Result<(Program
     checker.definitions = draft.definitions.iter().map(|definition| (definition.name.text, definition)).collect();
     // A slip shows even in a `let` that nothing uses, where its types do not wait for arguments.
     for definition in draft.definitions.iter().filter(|definition| definition.parameters.is_empty()) {
-        checker.check(&definition.body)?;
+        let meaning = checker.check(&definition.body)?;
+        checker.uses.push(Use { name: definition.name.text.to_owned(), arguments: Vec::new(), meaning });
     }
     let starts: Vec<_> = draft.declarations.iter().filter(|it| it.keyword != "given").map(|it| &it.start).collect();
     for (index, start) in starts.iter().enumerate().filter_map(|(index, start)| Some((index, start.as_ref()?))) {
@@ -286,7 +289,7 @@ fn checked<'a>(draft: &'a Statements<'a>, budget: &'a Budget) -> Result<(Program
     let alphabets = draft.declarations.iter().filter_map(|it| Some((it.name.text.into(), it.alphabet.clone()?)));
     let mut problem = Problem { words, alphabets: alphabets.collect(), ..Problem::of(Cast::of_program(&program)) };
     program.requirements = draft.problem.check(&mut problem, &draft.definitions, budget)?;
-    Ok((program, problem))
+    Ok((program, problem, Lets::new(&draft.definitions, std::mem::take(&mut checker.uses), text)))
 }
 
 /// The program with its names, and nothing else yet.

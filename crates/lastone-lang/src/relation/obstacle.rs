@@ -44,7 +44,7 @@ impl Hindrance {
 }
 
 fn of_list(name: &Name) -> Hindrance {
-    Hindrance::quoting(declaration(name), "is a list, and lastone proves patterns only in a few single numbers.")
+    Hindrance::quoting(declaration(name), "is a list, and a proof of a pattern can follow only a few numbers.")
 }
 
 fn of_program(program: &Program) -> Option<Hindrance> {
@@ -86,7 +86,10 @@ fn of_move(rule: &MoveRule) -> Option<Hindrance> {
                 }
             }
             Clause::For(_, Domain::Range(..)) | Clause::If(_) => exprs.extend(clause.exprs()),
-            Clause::For(..) => return Some(Hindrance::quoting(clause, "runs through more than a range of numbers.")),
+            Clause::For(..) => {
+                let rest = "runs through a computed list, so the move is not linear, as a proof needs it to be.";
+                return Some(Hindrance::quoting(clause, rest));
+            }
         }
     }
     exprs.extend(rule.assignments.iter().map(|assignment| &assignment.value));

@@ -113,11 +113,16 @@ impl Action {
 
     pub(super) fn in_words(&self, names: &[Expr], has_one_heap: bool) -> String {
         let changes = self.0.iter().enumerate().filter(|(_, target)| **target != Target::Same).collect_vec();
-        let reads_another = |(_, target): &(usize, &Target)| matches!(target, Target::Like { .. } | Target::Without(_));
-        if changes.len() > 1 && changes.iter().any(reads_another) {
+        let is_a_step = |(_, target): &(usize, &Target)| matches!(target, Target::Plus(_));
+        if changes.len() > 1 && !changes.iter().all(is_a_step) {
             let mut news = self.0.iter().enumerate().map(|(track, target)| value_words(&target.expr(track, names)));
             return format!("go from ({}) to ({})", names.iter().join(", "), news.join(", "));
         }
-        listed(changes.into_iter().map(|(track, target)| target.in_words(track, names, has_one_heap)), "and")
+        let mut clauses = changes.iter().map(|(track, it)| it.in_words(*track, names, has_one_heap)).collect_vec();
+        // `take 1 from a and 4 from b` needs its verb only once.
+        if clauses.iter().all(|clause| clause.starts_with("take ")) {
+            clauses.iter_mut().skip(1).for_each(|clause| clause.replace_range(.."take ".len(), ""));
+        }
+        listed(clauses, "and")
     }
 }

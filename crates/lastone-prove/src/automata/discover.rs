@@ -61,11 +61,11 @@ pub(super) fn discover(relation: &Relation, budget: &Budget) -> Result<ProvedKer
     };
     let mut others: HashMap<Numeration, Compiled> = HashMap::default();
     let (mut refuted, mut postponed) = (HashSet::default(), HashMap::default());
-    let mut reaches = None;
+    let (mut reaches, most_bits) = (None, MOST_CELL_BITS - 2 * u32::from(!ranking.is_plain()));
     loop {
         let axes = sample::axes(side, &below, &rising);
         let bits = sample::cell_bits(&axes);
-        if bits > MOST_CELL_BITS - 2 * u32::from(!ranking.is_plain()) || side > 1 << 20 {
+        if bits > most_bits || side > sample::LONGEST_SIDE {
             return Err(not_found());
         }
         let sample = FilledBox::new(&game, &ranking, axes, meter)?;
@@ -102,7 +102,7 @@ pub(super) fn discover(relation: &Relation, budget: &Budget) -> Result<ProvedKer
             reaches = Some(Reaches::of(&game, &below, &rising, meter)?);
         }
         if let Some(Some(reaches)) = &reaches
-            && let Some(folds) = reaches.folds(relation, &sample, meter)?
+            && let Some((sample, folds)) = reaches.table(&game, &ranking, sample, most_bits.min(bits + 2), meter)?
             && let Some((losing, folds)) =
                 within(u64::MAX, budget, |budget| folded(&game, &sample, folds, &idle, budget))?
         {
@@ -176,8 +176,8 @@ pub fn hindrance(game: &Ruleset, budget: &Budget) -> Result<Hindrance> {
     };
     let lack = "lastone found no quantity that falls with every move, and a proof needs a reason why play ends.";
     Ok(match game.program().and_then(|program| Some(program.text_of(program.moves.get(index)?))) {
-        Some(text) => Hindrance::quoting(text, &format!("may let play go on for ever: {lack}")),
-        None => Hindrance::new(format!("Play may go on for ever: {lack}")),
+        Some(text) => Hindrance::quoting(text, &format!("might be played again and again: {lack}")),
+        None => Hindrance::new(format!("Play might go on for ever: {lack}")),
     })
 }
 

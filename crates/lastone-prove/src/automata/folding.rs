@@ -11,13 +11,15 @@ use lastone_lang::relation::{AFTER, Affine, Alteration, Logic, Numeration, Prove
 
 use super::compile::Compile;
 use super::dfa::{Alphabet, Dfa};
+use super::ending::EndingOrder;
 use super::learn::mixed;
 use super::proof::Compiled;
-use super::sample::{BoxAxis, FilledBox};
+use super::sample::{BoxAxis, FilledBox, LONGEST_SIDE, cell_bits, resized};
 use super::solution::Fold;
 use crate::pattern::{Cycle, shortest_cycle};
 
 const LONGEST_REACH: u64 = 1 << 10;
+const SHORTEST_SIDE: u64 = 16;
 /// The conditions of most rules have settled by here.
 const USUAL_THRESHOLD: u64 = 64;
 const LARGEST_MODULUS: u64 = 1 << 12;
@@ -80,21 +82,51 @@ impl Reaches {
         Ok((!reaches.is_empty()).then_some(Self(reaches)))
     }
 
-    /// A proved fold for each of the numbers, if the `sample` is large enough to show them.
-    pub(super) fn folds(
+    /// A box that repeats in each of the numbers, and the proved folds.
+    ///
+    /// Where the `sample` repeats in only some, their sides are cut back and the others grow, to `most_bits` in all.
+    pub(super) fn table(
         &self,
-        relation: &Relation,
-        sample: &FilledBox,
+        game: &Compiled,
+        ranking: &EndingOrder,
+        mut sample: FilledBox,
+        most_bits: u32,
         meter: &mut Meter,
-    ) -> Result<Option<Vec<Fold>>> {
+    ) -> Result<Option<(FilledBox, Vec<Fold>)>> {
+        // Sides are cut back only once, so that the box must outgrow the bound.
+        let mut may_shrink = true;
+        loop {
+            let folds = self.folds(game.relation, &sample, meter)?;
+            if folds.len() == self.0.len() {
+                return Ok(Some((sample, folds)));
+            }
+            let mut sides: Vec<u64> = sample.axes.iter().map(|axis| axis.side).collect();
+            for track in self.0.iter().map(|&(track, _)| track as usize) {
+                match folds.iter().find(|fold| fold.heap == track) {
+                    Some(fold) if may_shrink => sides[track] = fold.end().next_power_of_two().max(SHORTEST_SIDE),
+                    Some(_) => {}
+                    None => sides[track] *= 2,
+                }
+            }
+            let axes = resized(&sample.axes, &sides);
+            if folds.is_empty() || cell_bits(&axes) > most_bits || sides.iter().any(|&side| side > LONGEST_SIDE) {
+                return Ok(None);
+            }
+            drop(sample);
+            (sample, may_shrink) = (FilledBox::new(game, ranking, axes, meter)?, false);
+        }
+    }
+
+    /// A proved fold for each of the numbers in which the `sample` is long enough to show one.
+    fn folds(&self, relation: &Relation, sample: &FilledBox, meter: &mut Meter) -> Result<Vec<Fold>> {
         let mut folds = Vec::new();
         for &(track, reach) in &self.0 {
             let axis = &sample.axes[track as usize];
-            let Some(cycle) = cycle_along(axis, reach, sample, meter)? else { return Ok(None) };
-            let Some(fold) = settled_fold(relation, track, cycle, reach, axis.side, meter)? else { return Ok(None) };
-            folds.push(fold);
+            if let Some(cycle) = cycle_along(axis, reach, sample, meter)? {
+                folds.extend(settled_fold(relation, track, cycle, reach, axis.side, meter)?);
+            }
         }
-        Ok(Some(folds))
+        Ok(folds)
     }
 }
 

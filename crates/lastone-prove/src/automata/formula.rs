@@ -9,9 +9,10 @@ use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
 use lastone_base::error::Result;
 use lastone_base::natural::big;
+use lastone_lang::expr::build::by;
 use lastone_lang::expr::family::Family;
 use lastone_lang::expr::{Datum, Expr, Name, Op, Role, Scope, Sort};
-use lastone_lang::relation::{Affine, Logic};
+use lastone_lang::relation::{AFTER, Affine, Alteration, Logic, Relation, Track};
 
 use super::automaton::Automaton;
 use super::compile::Compile;
@@ -20,6 +21,7 @@ use crate::formulas::cost::{reading_cost, tricks};
 use crate::formulas::fit::{Fitter, Sample, place, value_at, value_of};
 use crate::formulas::logic::Labels;
 use crate::formulas::samples::Samples;
+use crate::formulas::tidy::tidied;
 use crate::formulas::vocabulary::Vocabulary;
 
 const TERMS: usize = 2500;
@@ -38,6 +40,8 @@ pub(super) enum Patience {
 struct Search<'a> {
     automaton: &'a Automaton,
     inputs: &'a [Name],
+    /// Terms that the rules suggest.
+    hints: &'a [Expr],
     samples: Vec<&'a Sample>,
 }
 
@@ -45,7 +49,7 @@ struct Search<'a> {
 ///
 /// Its numbers get the `names` that are written like them. Those that have none are the state, in their order.
 pub fn of_automaton(automaton: &Automaton, names: &[Name], budget: &Budget) -> Result<Option<Expr>> {
-    plainest(automaton, &inputs_of(automaton, names), Patience::Full, budget)
+    plainest(automaton, &inputs_of(automaton, names), &[], Patience::Full, budget)
 }
 
 pub(super) fn inputs_of(automaton: &Automaton, names: &[Name]) -> Vec<Name> {
@@ -57,9 +61,39 @@ pub(super) fn inputs_of(automaton: &Automaton, names: &[Name]) -> Vec<Name> {
     automaton.names().iter().map(name).collect()
 }
 
+/// For each move that takes fixed amounts from several of the `inputs`, how often it can be made: `min(x, y/4)`.
+pub(super) fn counts_of_moves(relation: &Relation, inputs: &[Name]) -> Vec<Expr> {
+    let count_of = |alteration: &Alteration| {
+        let mut counts = Vec::new();
+        for &track in alteration.changed.iter().sorted() {
+            let name = relation.dimensions[track as usize].name.to_string();
+            let input = Expr::Name(inputs.iter().find(|input| *input.text == name)?.clone());
+            counts.extend(
+                fixed_take(alteration, track).map(|take| if take == 1 { input } else { by(Op::Div, &input, take) }),
+            );
+        }
+        let is_of_several = counts.len() > 1;
+        counts.into_iter().reduce(|left, right| Expr::binary(Op::Min, left, right)).filter(|_| is_of_several)
+    };
+    relation.moves.iter().filter_map(count_of).filter(|count| tricks(count) > 0).unique().collect()
+}
+
+/// The amount that a move takes from the number on `track`, if it says so outright.
+fn fixed_take(alteration: &Alteration, track: Track) -> Option<u64> {
+    let (taken, mut found) = (Affine::track(track) - Affine::track(AFTER + track), None);
+    alteration.is_legal.visit(&mut |part| {
+        if let Logic::Zero(sum) = part {
+            let amounts = [taken.clone() - sum.clone(), taken.clone() + sum.clone()];
+            found = found.or(amounts.iter().find_map(|amount| u64::try_from(amount.as_number()?).ok()));
+        }
+    });
+    found.filter(|&take| take > 0)
+}
+
 pub(super) fn plainest(
     automaton: &Automaton,
     inputs: &[Name],
+    hints: &[Expr],
     patience: Patience,
     budget: &Budget,
 ) -> Result<Option<Expr>> {
@@ -74,7 +108,7 @@ pub(super) fn plainest(
     }
     let oracle = &mut |values, meter: &mut Meter| label(automaton, inputs, values, meter).map(Some);
     let samples = Samples::draw(inputs, 0, oracle, efforts::SAMPLES_OF_AN_AUTOMATON, budget)?;
-    let search = Search { automaton, inputs, samples: samples.tiers.iter().flatten().collect() };
+    let search = Search { automaton, inputs, hints, samples: samples.tiers.iter().flatten().collect() };
     let shortest = attempt(&|budget| search.whole(false, budget))?;
     if shortest.as_ref().map_or(patience == Patience::Brief, |formula| tricks(formula) == 0) {
         return Ok(shortest);
@@ -110,7 +144,9 @@ fn label(automaton: &Automaton, inputs: &[Name], values: Vec<Datum>, meter: &mut
 impl Search<'_> {
     fn fit(&self, samples: &[&Sample], plain: bool, meter: &mut Meter) -> Result<Option<Expr>> {
         let vocabulary = vocabulary(self.automaton, plain);
-        Fitter::new(Labels::Losing, self.inputs, self.inputs, vocabulary, meter)?.fit(samples, TERMS, meter)
+        let fitter = Fitter::new(Labels::Losing, self.inputs, self.inputs, vocabulary, meter)?;
+        let found = fitter.suggesting(if plain { &[] } else { self.hints }).fit(samples, TERMS, meter)?;
+        Ok(found.as_ref().map(tidied))
     }
 
     /// One formula for all positions, with a few exceptions.
@@ -145,7 +181,7 @@ impl Search<'_> {
             if let Some(formula) = zeros.iter().rev().try_fold(inner.clone(), with_edge)
                 && self.automaton.exceptions(&formula, 0, budget)?.is_some()
             {
-                return Ok(Some(formula));
+                return Ok(Some(tidied(&formula)));
             }
         }
         Ok(None)

@@ -1,5 +1,6 @@
 //! Reads periods off a solution, and holds observed ones against it, which proves or refutes them.
 
+use itertools::Itertools;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
 use lastone_base::error::Result;
@@ -10,12 +11,14 @@ use super::automaton::Automaton;
 use super::compile::Compile;
 use super::solution::{Argument, Solution};
 use crate::formulas::LosingCycle;
-use crate::pattern::{Cycle, Observed, Period};
+use crate::pattern::{Cycle, Observed, Period, shortest_cycle};
 
 /// A period is looked for among this many numbers for each state, within the two bounds.
 const NUMBERS_FOR_A_STATE: u64 = 16;
 const FEWEST_NUMBERS: u64 = 1 << 8;
 const MOST_NUMBERS: u64 = 1 << 15;
+/// With several numbers, a period is looked for among this many values of each.
+const SLICES: u64 = 128;
 
 impl Automaton {
     /// Its least period, if it reads one number and is proved to have one.
@@ -30,6 +33,48 @@ impl Automaton {
         Ok(self.repeats(&cycle.into(), meter)?.then(|| LosingCycle::new(cycle, loses)))
     }
 
+    /// A proved period for each of its two or three numbers, if it has them.
+    pub(super) fn cycles(&self, meter: &mut Meter) -> Result<Option<Vec<Cycle>>> {
+        let (count, mut cycles) = (self.names.len(), Vec::new());
+        let side = match count {
+            2 => 64,
+            3 => 8,
+            _ => return Ok(None),
+        };
+        for track in 0..count {
+            // A slice is told from others by a corner of it. That gives only a guess, which is then proved.
+            let mut slices = vec![0u64; SLICES as usize];
+            for others in (1..count).map(|_| 0..side).multi_cartesian_product() {
+                let mut numbers = others.into_iter().map(big).collect_vec();
+                numbers.insert(track, big(0));
+                for (number, slice) in (0..).zip(&mut slices) {
+                    numbers[track] = big(number);
+                    *slice = *slice << 1 | u64::from(self.contains(&numbers, meter)?);
+                }
+            }
+            let kind =
+                |number: u64| slices.iter().take_while(|slice| **slice != slices[number as usize]).count() as u32;
+            let is_enough = |cycle: Cycle| cycle.end() <= SLICES / 2;
+            match shortest_cycle(SLICES, kind, SLICES / 2, is_enough, meter)? {
+                Some(cycle) if self.repeats_in(track as Track, cycle, meter)? => cycles.push(cycle),
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(cycles))
+    }
+
+    fn repeats_in(&self, track: Track, cycle: Cycle, meter: &mut Meter) -> Result<bool> {
+        let mut later = (0..self.names.len() as Track).map(Affine::track).collect_vec();
+        later[track as usize] = Affine::track(track) + cycle.length as i64;
+        self.is_kept_by(&later, Logic::at_most(cycle.start as i64, Affine::track(track)), meter)
+    }
+
+    /// Whether it says the same of the `later` numbers, wherever its own are `late`.
+    fn is_kept_by(&self, later: &[Affine], late: Logic, meter: &mut Meter) -> Result<bool> {
+        let changes = self.dfa.applied(later, meter)?.combine(&self.dfa, |a, b| a != b, meter)?;
+        Ok(changes.and(&late.compile(self.numeration(), meter)?, meter)?.is_empty())
+    }
+
     /// Whether it has this period. It reads a heap, and perhaps then its Grundy value, which rises by the saltus.
     fn repeats(&self, period: &Period, meter: &mut Meter) -> Result<bool> {
         let heap = Affine::track(0);
@@ -37,9 +82,7 @@ impl Automaton {
         if self.names.len() > 1 {
             later.push(Affine::track(1) + Affine::number(period.saltus.clone()));
         }
-        let changes = self.dfa.applied(&later, meter)?.combine(&self.dfa, |a, b| a != b, meter)?;
-        let is_late = Logic::at_most(Affine::number(period.start.clone()), heap).compile(self.numeration(), meter)?;
-        Ok(changes.and(&is_late, meter)?.is_empty())
+        self.is_kept_by(&later, Logic::at_most(Affine::number(period.start.clone()), heap), meter)
     }
 }
 

@@ -11,6 +11,8 @@ use super::ending::{EndingOrder, Rank};
 use super::proof::Compiled;
 use super::spread::{Predecessors, Spread};
 
+pub(super) const LONGEST_SIDE: u64 = 1 << 20;
+
 /// One bit for each state. The index of a cell holds its numbers side by side, the first in the highest bits.
 pub(super) struct FilledBox {
     pub axes: Vec<BoxAxis>,
@@ -112,6 +114,16 @@ pub(super) fn axes(side: u64, below: &[Option<u64>], rising: &[bool]) -> Vec<Box
         let (side, is_narrow) = (below.unwrap_or(side), below.is_some());
         let shift = axes.first().map_or(0, |lower| lower.shift + lower.bits);
         axes.insert(0, BoxAxis { side, is_narrow, bits: side.ilog2() + u32::from(rises && !is_narrow), shift });
+    }
+    axes
+}
+
+/// The same `axes` with other `sides`, which are powers of 2.
+pub(super) fn resized(axes: &[BoxAxis], sides: &[u64]) -> Vec<BoxAxis> {
+    let (mut axes, mut shift) = (axes.to_vec(), 0);
+    for (axis, &side) in axes.iter_mut().zip(sides).rev() {
+        *axis = BoxAxis { side, bits: axis.bits + side.ilog2() - axis.side.ilog2(), shift, ..*axis };
+        shift += axis.bits;
     }
     axes
 }

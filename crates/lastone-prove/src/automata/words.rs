@@ -11,7 +11,7 @@ use lastone_lang::ruleset::Ruleset;
 
 use super::automaton::Automaton;
 use super::diagram::{Diagram, spelled};
-use super::formula::{Patience, inputs_of, plainest};
+use super::formula::{Patience, counts_of_moves, inputs_of, plainest};
 use super::solution::{Argument, Fold, Solution};
 use crate::extent::{Extent, Turns};
 use crate::formulas::cost::tricks;
@@ -71,8 +71,25 @@ pub fn two_halves(formula: Option<&Expr>, relation: &Relation) -> String {
     )
 }
 
-fn short_formula(automaton: &Automaton, patience: Patience) -> Option<Expr> {
-    plainest(automaton, &inputs_of(automaton, &[]), patience, &Budget::default()).ok().flatten()
+/// That the outcomes have a period in each of the named numbers.
+fn repeats_in(periods: &[(String, Period)]) -> String {
+    let each = |(name, period): &(String, Period)| {
+        let start = if period.start.is_zero() { String::new() } else { format!(" from {name} = {} on", period.start) };
+        format!("in {name} with period {}{start}", period.length)
+    };
+    let last = |(name, period): &(String, Period)| format!("{name} = {}", &period.start + &period.length - 1u8);
+    format!(
+        "The outcomes repeat {}. So the table up to {} decides every position.",
+        listed(periods.iter().map(each), "and"),
+        listed(periods.iter().map(last), "and")
+    )
+}
+
+/// The same, if that is true of the `automaton`.
+fn periods_in_words(automaton: &Automaton) -> Option<String> {
+    let budget = Budget::default().with_effort(efforts::PERIOD_OF_AN_AUTOMATON);
+    let cycles = automaton.cycles(&mut budget.meter()).ok()??;
+    Some(repeats_in(&automaton.names.iter().cloned().zip(cycles.into_iter().map(Period::from)).collect_vec()))
 }
 
 /// Where a state has more numbers than the inputs, what is said of those holds only at the start.
@@ -114,10 +131,16 @@ impl Solution {
             let cycle = cycle.ok().flatten().map(|cycle| (self.first_input(), cycle));
             let formula = match &cycle {
                 Some((name, cycle)) => cycle.formula(name),
-                None => automaton.as_ref().and_then(|automaton| short_formula(automaton, Patience::Brief)),
+                None => automaton.as_ref().and_then(|automaton| self.short_formula(automaton, Patience::Brief)),
             };
             Synopsis { automaton, formula, cycle }
         })
+    }
+
+    fn short_formula(&self, automaton: &Automaton, patience: Patience) -> Option<Expr> {
+        let inputs = inputs_of(automaton, &[]);
+        let hints = counts_of_moves(&self.relation, &inputs);
+        plainest(automaton, &inputs, &hints, patience, &Budget::default()).ok().flatten()
     }
 
     fn first_input(&self) -> Name {
@@ -143,14 +166,15 @@ impl Solution {
         if let Some(automaton) = automaton.as_ref().filter(|_| cycle.is_none())
             && formula.as_ref().is_none_or(|formula| tricks(formula) > 0)
         {
-            formula = short_formula(automaton, Patience::Full).or(formula);
+            formula = self.short_formula(automaton, Patience::Full).or(formula);
         }
         let rule = self.winning_rule(formula.as_ref(), &Budget::default()).ok().flatten();
         let mut theorem = self.theorem_by(formula.as_ref());
         if rule.is_some() {
             theorem.argument = two_halves(formula.as_ref(), &self.relation);
         }
-        Telling { theorem, sentence: self.sentence_by(formula.as_ref()), formula, rule }
+        let periods = automaton.as_ref().filter(|_| formula.is_none()).and_then(periods_in_words);
+        Telling { theorem, sentence: periods.unwrap_or_else(|| self.sentence_by(formula.as_ref())), formula, rule }
     }
 
     /// The automaton of the starts that lose, if the proof went by no formula.
@@ -176,11 +200,11 @@ impl Solution {
             (Some((name, cycle)), ..) => cycle.sentence(name),
             (_, Some(formula), _) => losing_sentence(formula, None),
             (.., Argument::Folded(_, folds)) => {
-                let in_words = |fold: &Fold| {
-                    let name = &self.relation.dimensions[fold.heap].name;
-                    format!("in {name} with period {} from {} on", fold.period, fold.preperiod)
+                let period = |fold: &Fold| {
+                    let (start, length) = (fold.preperiod.clone(), fold.period.clone());
+                    (self.relation.dimensions[fold.heap].name.to_string(), Period { start, length, saltus: UBig::ZERO })
                 };
-                format!("The outcomes repeat {}.", listed(folds.iter().map(in_words), "and"))
+                repeats_in(&folds.iter().map(period).collect_vec())
             }
             _ => format!("The losing positions are exactly those accepted by {}.", self.machine()),
         }

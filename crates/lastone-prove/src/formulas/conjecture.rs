@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::error::Result;
 use lastone_base::phrase::listed;
-use lastone_lang::expr::{Datum, Expr, Name, Role, Scope};
+use lastone_lang::expr::{Datum, Expr, Function, Name, Op, Role, Scope};
 
 use super::fit::{Sample, place, value_at, value_of};
 use super::logic::{Labels, all_of};
@@ -132,6 +132,14 @@ impl Conjecture {
 
     pub fn holds_for(&self) -> Option<&Expr> {
         self.holds_for.as_ref()
+    }
+
+    /// That the `given` lists have no 0, which none of the samples had.
+    pub fn without_zeros(&self) -> Option<Expr> {
+        let lists = self.inputs.iter().filter(|name| name.is_list() && matches!(name.role, Role::Given(_)));
+        let zeros = |name: &Name| Expr::Call(Function::Count, vec![Expr::Name(name.clone()), Expr::number(0)]);
+        let tests = lists.map(|name| Expr::binary(Op::Equal, zeros(name), Expr::number(0)));
+        tests.reduce(|left, right| all_of([left, right]))
     }
 
     pub fn observation(&self) -> &Observation {

@@ -25,6 +25,7 @@ const MOST_EXCEPTIONS: usize = 5;
 /// Only this many of the smallest positions may be exceptions.
 const EXCUSABLE: usize = 10;
 const EXCEPTION_SIZE: usize = 2;
+const SUGGESTED_SIZE: usize = 3;
 /// With fewer terms than this, it is cheap to look at one more size for a better formula.
 const FEW_TERMS: usize = 600;
 
@@ -124,6 +125,12 @@ impl Fitter {
         let variables: Vec<Name> = inputs.iter().filter(|name| matches!(name.role, Role::State(_))).cloned().collect();
         let keys = if variables.is_empty() { inputs.to_vec() } else { variables };
         Ok(Self { kind, inputs: inputs.to_vec(), keys, vocabulary, members, features })
+    }
+
+    /// Adds `terms` that the rules suggest, at a size that makes them among the first to be tried.
+    pub(crate) fn suggesting(mut self, terms: &[Expr]) -> Self {
+        self.features.extend(terms.iter().map(|term| (SUGGESTED_SIZE, term.clone())));
+        self
     }
 
     /// A short formula that gives every sample its label, from a grammar of about `most_terms` terms.

@@ -62,8 +62,8 @@ impl LosingCycle {
             [0] if length == 2 => format!("loses when {name} is even"),
             [1] if length == 2 => format!("loses when {name} is odd"),
             [0] => format!("loses when {name} is a multiple of {length}"),
-            few if few.len() <= MOST_LISTED => {
-                format!("loses when {name} leaves {} on division by {length}", listed(few, "or"))
+            few if stretches(few).len() <= MOST_LISTED => {
+                format!("loses when {name} leaves {} on division by {length}", listed(stretches(few), "or"))
             }
             many => format!("loses at {} of the remainders of {name} on division by {length}", many.len()),
         };
@@ -71,7 +71,7 @@ impl LosingCycle {
             _ if start == 0 => return format!("The player to move {rule}, and only then."),
             [] => "they never lose".to_owned(),
             few if few.len() <= MOST_LISTED => format!("they lose only at {}", listed(few, "and")),
-            _ => format!("they lose at {} values", early.len()),
+            _ => format!("they lose at {} values, which `table` lists", early.len()),
         };
         let only = if length > 1 { ", and only then" } else { "" };
         format!("From {name} = {start} on, the player to move {rule}{only}. Below {start}, {before}.")

@@ -9,7 +9,7 @@
 //! | `horizon`, `tested`, `conjecture` | what has no proof, and when to refuse it |
 //! | `referee`, `look`, `probes` | the check of a conjecture against the moves of positions too large to search |
 //! | `of_rules`, `of_program` | conjectures about a game |
-//! | `cost`, `words`, `report` | what the user reads, and how hard that is |
+//! | `cost`, `tidy`, `words`, `report` | what the user reads, and how hard that is |
 
 mod cases;
 mod conjecture;
@@ -33,6 +33,7 @@ pub(crate) mod samples;
 mod tested;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tidy;
 pub(crate) mod vocabulary;
 mod words;
 

@@ -58,12 +58,34 @@ impl fmt::Display for Observation {
     }
 }
 
-/// What `formula` says, as a clause that starts with `the`.
+/// What `formula` says, as a clause that starts with a `t`.
 pub(super) fn claim(labels: Labels, formula: &Expr) -> String {
     match (labels, formula.constant()) {
         (Labels::Grundy, _) => format!("the Grundy value of a heap is {}", value_words(formula)),
         (Labels::Losing, Some(_)) => format!("the player to move {} loses", words(formula)),
+        (Labels::Losing, None) if matches!(formula, Expr::If(..)) => by_cases(formula),
         (Labels::Losing, None) => format!("the player to move loses when {}, and only then", words(formula)),
+    }
+}
+
+/// A sentence for each case of `formula`.
+fn by_cases(formula: &Expr) -> String {
+    let (mut rest, mut cases) = (formula, Vec::new());
+    while let Expr::If(test, then, otherwise) = rest {
+        cases.push(match cases.is_empty() {
+            true => format!("If {}, the player to move {}.", words(test), loses_when(then, "loses")),
+            false => format!("Otherwise, if {}, they {}.", words(test), loses_when(then, "lose")),
+        });
+        rest = otherwise;
+    }
+    format!("there are {} cases. {} Otherwise they {}", cases.len() + 1, cases.join(" "), loses_when(rest, "lose"))
+}
+
+/// `lose exactly when b is odd`, or `always lose`.
+fn loses_when(test: &Expr, verb: &str) -> String {
+    match test.constant() {
+        Some(_) => format!("{} {verb}", words(test)),
+        None => format!("{verb} exactly when {}", words(test)),
     }
 }
 
@@ -94,10 +116,7 @@ pub fn losing_sentence(losing: &Expr, holds_for: Option<&Expr>) -> String {
     let (mut rest, mut names, mut edges) = (losing, Vec::new(), String::new());
     while let Some((name, edge, inner)) = edge_of(rest).filter(|_| holds_for.is_none()) {
         let only = if names.is_empty() { "" } else { "only " };
-        edges += &match edge.constant() {
-            Some(_) => format!(" If {only}{name} is 0, they {} lose.", words(edge)),
-            None => format!(" If {only}{name} is 0, they lose when {}.", words(edge)),
-        };
+        edges += &format!(" If {only}{name} is 0, they {}.", loses_when(edge, "lose"));
         names.push(name);
         rest = inner;
     }

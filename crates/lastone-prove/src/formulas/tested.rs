@@ -9,11 +9,13 @@ use lastone_base::efforts;
 use lastone_base::error::{Error, Result};
 use lastone_lang::expr::{Datum, Expr, Function, Name, Op, Role, Scope};
 
+use super::cost::{reading_cost, tricks};
 use super::fit::{Fitter, Sample, value_at, value_of};
 use super::horizon::Horizon;
 use super::logic::{Labels, all_of};
 use super::referee::Referee;
 use super::samples::{Oracle, Samples, TIERS};
+use super::tidy::tidied;
 use super::vocabulary::Vocabulary;
 
 /// The tests must reach this many times the largest constant of the rules.
@@ -21,6 +23,8 @@ const PAST_CONSTANTS: u64 = 4;
 const FEWEST_TESTS: usize = 100;
 /// How many tests must fall into the same cases of a formula as a position that it answers.
 const FEWEST_ALIKE: usize = 2;
+/// The terms of the grammar in which a plainer formula is looked for.
+const PLAIN_TERMS: usize = 1500;
 
 /// How hard to try.
 #[derive(Clone, Copy)]
@@ -112,19 +116,49 @@ impl Subject<'_> {
                     failure = refusal("the formulas that fit small positions fail on larger ones");
                     continue;
                 }
-                let conditions = needed(conditions, &formula, &samples, meter)?;
-                let found = Tested::new(self.inputs, formula, conditions, (&fitted, &tested), &samples, meter)?;
-                let checked = found.require_variety(&fitted, &tested, self.labels);
-                match checked.and_then(|()| self.asked.iter().try_for_each(|scope| found.value(scope, meter).map(drop)))
-                {
-                    Ok(()) => return Ok(found),
-                    Err(error) if budget.can_retry_after(&error) => failure = error,
-                    Err(error) => return Err(error),
+                for formula in self.plainest_first(formula, &fitted, &tested, budget)? {
+                    let conditions = needed(conditions, &formula, &samples, meter)?;
+                    let found = Tested::new(self.inputs, formula, conditions, (&fitted, &tested), &samples, meter)?;
+                    let checked = found.require_variety(&fitted, &tested, self.labels);
+                    let answer = |scope| found.value(scope, meter).map(drop);
+                    match checked.and_then(|()| self.asked.iter().try_for_each(answer)) {
+                        Ok(()) => return Ok(found),
+                        Err(error) if budget.can_retry_after(&error) => failure = error,
+                        Err(error) => return Err(error),
+                    }
                 }
                 break;
             }
         }
         Err(failure)
+    }
+
+    /// The `shortest` formula, after one without its tricks if that passes the same tests and is easier to read.
+    fn plainest_first(
+        &self,
+        shortest: Expr,
+        fitted: &[&Sample],
+        tested: &[&Sample],
+        budget: &Budget,
+    ) -> Result<Vec<Expr>> {
+        if self.labels == Labels::Grundy {
+            return Ok(vec![shortest]);
+        }
+        let shortest = tidied(&shortest);
+        let find = |meter: &mut Meter| {
+            let all = Vocabulary::everything(self.horizon.hints.clone());
+            let vocabulary = Vocabulary { nonlinear: false, binary: false, plain: true, ..all };
+            let fitter = Fitter::new(self.labels, self.inputs, self.taken, vocabulary, meter)?;
+            let Some(plain) = fitter.fit(fitted, PLAIN_TERMS, meter)?.as_ref().map(tidied) else { return Ok(None) };
+            let is_plainer = reading_cost(&plain) < reading_cost(&shortest);
+            Ok((is_plainer && fits_all(&plain, tested.iter().copied(), meter)?).then_some(plain))
+        };
+        let look = budget.clone().with_effort(efforts::PLAINER_CONJECTURE);
+        let plain: Result<Option<Expr>> = if tricks(&shortest) == 0 { Ok(None) } else { find(&mut look.meter()) };
+        match plain {
+            Err(error) if budget.can_retry_after(&error) => Ok(vec![shortest]),
+            plain => Ok(plain?.into_iter().chain([shortest]).collect()),
+        }
     }
 
     /// The sets of positions to try, the widest first. Each holds those that were asked for.

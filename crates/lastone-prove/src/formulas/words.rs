@@ -261,7 +261,12 @@ impl Speaker {
         let summand = |term: &Expr| {
             if matches!(term, Expr::Binary(Op::Add | Op::Sub, ..)) { self.number(term) } else { inner(term) }
         };
-        let all = |op: Op| listed(operands(op, term).into_iter().map(inner), "and");
+        // A quotient ends in brackets of its own.
+        let item = |term: &Expr| match term {
+            Expr::Binary(Op::Div, dividend, _) if matches!(**dividend, Expr::Name(_)) => self.number(term),
+            _ => inner(term),
+        };
+        let all = |op: Op| listed(operands(op, term).into_iter().map(item), "and");
         let has_two = |op: Op| operands(op, term).len() == 2;
         match term {
             Expr::Binary(Op::Add, a, b) => format!("{} plus {}", summand(a), inner(b)),

@@ -88,12 +88,18 @@ impl Proof {
         let (length, last) = (cycle.length, self.heaps_needed(cycle) - cycle.length - 1);
         let first = if let Self::Window(_) = self { cycle.start } else { cycle.start.max(1) };
         let saltus = if cycle.saltus > 0 { format!(", raised by {}", cycle.saltus) } else { String::new() };
-        let seen = format!(
-            "The values of heaps {first} to {last} come again at {} to {}{saltus}.",
-            first + length,
-            last + length
-        );
+        let (again, end) = (first + length, last + length);
+        let seen = match last.saturating_sub(first) {
+            0 => format!("The value of heap {first} comes again at heap {again}{saltus}."),
+            1 => format!("The values of heaps {first} and {last} come again at {again} and {end}{saltus}."),
+            _ => format!("The values of heaps {first} to {last} come again at {again} to {end}{saltus}."),
+        };
         let why = match self {
+            Self::Window(1) | Self::Code { parts: 1, last_take: 1 } => {
+                "No move takes more than 1, so a heap's value follows from the one below it: once that repeats, all that \
+                 follows does."
+                    .to_owned()
+            }
             Self::Window(window) | Self::Code { parts: 1, last_take: window } => format!(
                 "No move takes more than {window}, so a heap's value follows from the {} below it: once they repeat, all that follows does.",
                 counted(window, "value")

@@ -21,6 +21,7 @@ pub fn losing_heaps(cycle: Cycle, loses: impl Fn(u64) -> bool) -> String {
     let mut remainders: Vec<u64> = losers(start..cycle.end()).map(|heap| heap % length).take(MOST_LISTED + 1).collect();
     remainders.sort_unstable();
     let late = match (&remainders[..], length) {
+        ([], _) if start == 1 && loses(0) => return "an empty heap".to_owned(),
         ([], _) => return early.unwrap_or_else(|| "no heap at all".to_owned()),
         (_, 1) => "any heap".to_owned(),
         ([0], 2) => "an even heap".to_owned(),
@@ -42,14 +43,16 @@ pub fn losing_heaps(cycle: Cycle, loses: impl Fn(u64) -> bool) -> String {
 pub fn pairing(rules: &Rules) -> Option<String> {
     let amounts = rules.main.plain_takes().filter(|_| rules.heaps_add())?.constants()?;
     let ([(first, most)], None) = (amounts.runs(), amounts.tail()) else { return None };
+    if first.is_one() && most.is_one() {
+        let losing = if rules.misere { "Odd" } else { "Even" };
+        return Some(format!("{losing} heaps lose: every move takes 1, so nobody has a choice."));
+    }
     let round = brief(&(most + 1u8));
     let answers = match small(most) {
         Some(most @ ..=3) => {
             let pairs: Vec<String> = (1..=most).map(|take| format!("{take} with {}", most + 1 - take)).collect();
-            pairs
-                .split_last()
-                .filter(|_| most > 1)
-                .map_or(pairs.concat(), |(last, rest)| format!("{}, and {last}", rest.join(", ")))
+            let (last, rest) = pairs.split_last()?;
+            format!("{}, and {last}", rest.join(", "))
         }
         _ => format!("k with {round} - k"),
     };

@@ -42,7 +42,9 @@ pub(super) fn describe(page: &mut impl Write, report: &Explanation, details: boo
 /// Those that neither the finding nor a formula has given.
 fn describe_periods(page: &mut impl Write, report: &Explanation, details: bool) -> io::Result<()> {
     let is_said = |pattern: &Pattern| {
-        report.statement.contains(&format!("period {} from heap {} on", pattern.period, pattern.preperiod))
+        // Values that are proved to rise for ever are said by their formula.
+        let rises = pattern.saltus != 0.into() && pattern.status == Status::Proved;
+        report.statement.contains(&pattern.in_words()) || rises && report.statement.contains("Grundy value")
     };
     let has_formula = report.losing.as_ref().is_some_and(|losing| losing.formula.is_some());
     if let Some(pattern) = report.grundy.as_ref().filter(|pattern| details || !is_said(pattern)) {
