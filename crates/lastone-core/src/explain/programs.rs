@@ -9,7 +9,7 @@ use lastone_prove::extent::Extent;
 use lastone_prove::need::{Aim, Need, Subject};
 use lastone_prove::pattern::Observed;
 
-use super::who_loses::{key_to, with_names};
+use super::who_loses::{with_key, with_names};
 use super::{ExplainOptions, Explanation, Pattern};
 use crate::analysis::Analysis;
 use crate::analysis::ranges::Ranged;
@@ -35,7 +35,7 @@ impl Explanation {
                 }
             }
             Some(new) if new.len() == old.len() && self.losing.is_some() => {
-                self.statement += &format!(" {}", key_to(old, new));
+                self.statement = with_key(&self.statement, old, new);
             }
             _ => {}
         }

@@ -155,6 +155,16 @@ fn the_plainest_true_form_is_said() {
         ),
         ("state x, p = 1; move x -= k for k in [2,12,14]; move p = 0 if p > 0 && x > 0", "on division by 24"),
         ("kayles; misere", "loses when n is 1, 4, 9, 12 or 20, and only then"),
+        ("coin-game", "loses when the smaller of x and y / 4 (rounded down) is even"),
+        ("state a, p = 1; move a -= k for k in [17,25]; move p -= 1 if a > 0", "a leaves 18 to 34 on division by 42"),
+        (
+            "state a, b; move a -= 1 if a > b; move a -= k, b -= k for k in 1..a",
+            "If b is more than 1, the player to move loses exactly when a is 0. Otherwise they lose exactly when a is even.",
+        ),
+        (
+            "state a, b; move a -= k for k in 1..a if b % 3 != 0; move b -= k for k in 1..4",
+            "as b grows, with period 30 from b = 20 on. So the table up to a = 5 and b = 49 decides every position.",
+        ),
     ] {
         let statement = report(rules).statement;
         assert!(statement.contains(words), "{rules}: {statement}");
@@ -167,6 +177,8 @@ fn the_winning_move_is_a_rule() {
         ("1..(n+1)/2", "leave the largest number below n of the form 2^j - 2"),
         (DISCARD_AND_SPLIT, "go from (a, b) to"),
         ("given m; take 1..m", "take n mod (m + 1)"),
+        ("coin-game", "take 1 from x and 4 from y"),
+        ("1", "even heaps lose: every move takes 1"),
         ("state x; move x -= k for k in [1, 3, 4]", "take 3 if x leaves 3 or 5 on division by 7"),
     ] {
         let strategy = report(rules).strategy.unwrap();
@@ -210,6 +222,18 @@ fn a_game_of_scores_has_its_recurrence() {
     assert_eq!(recurrence.equation[1], "  sum(a[i+1:j]) - lead(i+1, j) if i<j");
     assert_eq!(recurrence.answer, "lead(0, len(a))");
     assert!(recurrence.cost.contains("(len(a)+1)^2 entries"), "{}", recurrence.cost);
+}
+
+#[test]
+fn a_recurrence_keeps_the_names_of_the_lets() {
+    let equation = report("cat-and-mouse-ii").recurrence.unwrap().equation;
+    assert!(equation[1].ends_with("if mouse==cat || mouse==food || cat==food"), "{equation:?}");
+    assert!(equation.contains(&"let food = cells(4)[0]".to_owned()), "{equation:?}");
+}
+
+#[test]
+fn a_program_with_one_heap_is_told_nothing_of_several() {
+    assert_eq!(report("divisor-game").strategy.unwrap(), "Leave an odd heap, or an empty one.");
 }
 
 #[test]

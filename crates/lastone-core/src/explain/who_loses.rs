@@ -102,7 +102,7 @@ impl LosingPositions {
         let Observation { mut formula, mut sentence, checked, .. } = conjecture.observation().clone();
         let without_zeros = conjecture.without_zeros();
         if without_zeros.is_some() {
-            sentence += " Given lists with a 0 in them were not tried.";
+            sentence = format!("{}, as long as no given list has a 0 in it.", sentence.trim_end_matches('.'));
         }
         let conditions = conjecture.holds_for().cloned().into_iter().chain(without_zeros);
         let holds_for = conditions.reduce(|left, right| Expr::binary(Op::And, left, right));
@@ -141,13 +141,17 @@ impl LosingPositions {
         // In a sentence the heap `a` cannot be told from the article, so only a lone heap is renamed.
         let (scope, sentence) = match new {
             [_] => (rename(self.scope), rename(self.sentence)),
-            _ => (self.scope, format!("{} {}", self.sentence, key_to(old, new))),
+            _ => (self.scope, with_key(&self.sentence, old, new)),
         };
         Some(Self { formula, holds_for, scope, sentence, ..self })
     }
 }
 
-/// `Here a and b are x and y.`
-pub(super) fn key_to(old: &[&str], new: &[String]) -> String {
-    format!("Here {} are {}.", listed(old, "and"), listed(new, "and"))
+/// `text`, and then `Here a and b are x and y.` if it names a heap. The first name may be only the article.
+pub(super) fn with_key(text: &str, old: &[&str], new: &[String]) -> String {
+    let names_a_heap = text.split(|letter: char| !letter.is_alphanumeric()).any(|word| old[1..].contains(&word));
+    match names_a_heap {
+        true => format!("{text} Here {} are {}.", listed(old, "and"), listed(new, "and")),
+        false => text.to_owned(),
+    }
 }

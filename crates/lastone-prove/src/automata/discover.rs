@@ -176,7 +176,7 @@ pub fn hindrance(game: &Ruleset, budget: &Budget) -> Result<Hindrance> {
     };
     let lack = "lastone found no quantity that falls with every move, and a proof needs a reason why play ends.";
     Ok(match game.program().and_then(|program| Some(program.text_of(program.moves.get(index)?))) {
-        Some(text) => Hindrance::quoting(text, &format!("might be played again and again: {lack}")),
+        Some(text) => Hindrance::quoting(text, &format!("might let play go on for ever: {lack}")),
         None => Hindrance::new(format!("Play might go on for ever: {lack}")),
     })
 }

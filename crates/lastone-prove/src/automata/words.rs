@@ -75,12 +75,12 @@ pub fn two_halves(formula: Option<&Expr>, relation: &Relation) -> String {
 fn repeats_in(periods: &[(String, Period)]) -> String {
     let each = |(name, period): &(String, Period)| {
         let start = if period.start.is_zero() { String::new() } else { format!(" from {name} = {} on", period.start) };
-        format!("in {name} with period {}{start}", period.length)
+        format!("as {name} grows, with period {}{start}", period.length)
     };
     let last = |(name, period): &(String, Period)| format!("{name} = {}", &period.start + &period.length - 1u8);
     format!(
         "The outcomes repeat {}. So the table up to {} decides every position.",
-        listed(periods.iter().map(each), "and"),
+        periods.iter().map(each).join("; and "),
         listed(periods.iter().map(last), "and")
     )
 }

@@ -61,7 +61,7 @@ impl HeapTheorem for Divisors {
     fn theorem(&self, misere: bool) -> Theorem {
         let (plus, losing) = match (self.odd_value, misere) {
             (0, _) => ("", "an odd heap, or an empty one"),
-            (_, false) => ("1 more than ", "a heap of 0"),
+            (_, false) => ("1 more than ", "an empty heap"),
             (_, true) => ("1 more than ", "an odd heap"),
         };
         Theorem {

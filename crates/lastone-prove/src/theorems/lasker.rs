@@ -69,7 +69,7 @@ impl HeapTheorem for Lasker {
             argument: "Taking reaches the values of all smaller heaps. By induction a split reaches the least other value only from \
                        4k+3, as 1 and 4k+2, so that heap gets 4k+4 and the next gets 4k+3."
                 .to_owned(),
-            losing: Some("a heap of 0".to_owned()),
+            losing: Some("an empty heap".to_owned()),
         }
     }
 

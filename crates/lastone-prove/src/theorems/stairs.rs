@@ -201,6 +201,7 @@ impl HeapTheorem for Stairs {
         let places =
             if self.width.is_one() { brief(&first) } else { format!("{} to {}", brief(&first), brief(&(past - 1u8))) };
         let losing = match period {
+            None if places == "0" => "an empty heap".to_owned(),
             None => format!("a heap of {places}"),
             Some(period) if places == "0" => format!("a multiple of {period}"),
             Some(period) => format!("a heap with remainder {places} modulo {period}"),

@@ -49,6 +49,15 @@ fn a_table_that_repeats_decides_larger_positions() {
 }
 
 #[test]
+fn only_the_heap_with_the_long_period_gets_a_long_side() {
+    let text = "state a, b; move a -= k for k in [5, 22, 27]; move b -= k for k in [4, 27]";
+    let solution = Solution::of_outcomes(&relation(text), &Budget::default().with_effort(1 << 26)).unwrap();
+    let periods: Vec<u64> = solution.folds().iter().map(|fold| clamped(&fold.period)).collect();
+    assert_eq!(periods, [230, 31]);
+    compare_beyond(text, (250..520).map(|n| vec![n, n / 4]));
+}
+
+#[test]
 fn a_table_proves_nothing_of_rules_that_change_later() {
     let text = "state a, p = 1; move a -= k for k in [2, 12, 14] if a != 5000; move p = 0 if p > 0 && a > 0";
     let (solution, budget) = (solved(text), Budget::default());
