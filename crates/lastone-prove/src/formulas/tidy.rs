@@ -138,7 +138,8 @@ mod tests {
             for test in ["==1", "!=2", "<2", "<=4", ">1", ">=3", " in [0,3]"] {
                 let found = test_of(&format!("{term}{test}"));
                 for a in -20..20 {
-                    let scope = Scope { state: vec![Datum::Number(a.into())], ..Scope::default() };
+                    let mut scope = Scope::default();
+                    scope.state.push(Datum::Number(a.into()));
                     let at = |test: &Expr| test.evaluate(&scope, &mut budget.meter());
                     assert_eq!(at(&tidied(&found)), at(&found), "{found} at {a}");
                 }
