@@ -1,4 +1,4 @@
-"""Calls the `--judge` listing of each game as its judge would, on the samples, and runs problems against `solve --judge`."""
+"""Calls each `--judge` listing on its samples as its judge would, and holds whole programs against `solve --judge`."""
 
 import json
 import re
@@ -15,7 +15,7 @@ AWKWARD = r"\"é\\n %s {{0}} */ ??/ `$` std::x \\u0022 🂡"
 # Whole programs, and their input.
 PROBLEMS = {
     f'1..3; input t, t cases (n); output "#{{case}} {AWKWARD} {{wins}}"': "2\n4\n5\n",
-    'given s[]; heap n; move n -= k for k in s; limit n in 0..99, s in 1..9, len(s) in 1..9; output grundy; '
+    "given s[]; heap n; move n -= k for k in s; limit n in 0..99, s in 1..9, len(s) in 1..9; output grundy; "
     "input cases (k, s[k], m, m cases (l, _[2], n[l])) until 0": "2 1 2\n2\n2 7 7 3 6\n1 7 7 4\n0\n",
     '1,3,4; input cases (n); output n - after(n) if wins; output "lost"': "7 5\n11\n",
     "nim; limit n in 0..9; input cases (n[]); output after(n) if wins; output 0": "1 2 3\n4 7\n",
