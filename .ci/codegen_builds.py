@@ -12,6 +12,7 @@ from pathlib import Path
 FAILED = "failed"
 END = "== end"
 INCLUDE = re.compile(r"#include.*\n")
+GO_TEXT = re.compile(r'(//.*|"(?:\\.|[^"\\\n])*")')
 WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Werror"]
 Command = Sequence[str | Path]
 
@@ -98,7 +99,9 @@ def go(sources: list[str], inputs: list[str], folder: Path) -> list[str]:
     # One package, in which each file keeps its own imports, and its names get its number.
     for index, source in enumerate(sources):
         names = "|".join(re.findall(r"^(?:func|var|const) (\w+)", source, re.MULTILINE))
-        code = re.sub(rf'(?<![.\w"])(?<!package )({names})\b(?!")', rf"\g<1>_{index}", source)
+        pieces = GO_TEXT.split(source)
+        pieces[::2] = [re.sub(rf"(?<![.\w])(?<!package )({names})\b", rf"\1_{index}", own) for own in pieces[::2]]
+        code = "".join(pieces)
         (folder / f"case{index}.go").write_text(code)
     arms = "".join(f'case "{index}": main_{index}()\n' for index, text in enumerate(inputs) if text)
     (folder / "main.go").write_text(f'package main\nimport "os"\nfunc main() {{ switch os.Args[1] {{\n{arms}}} }}')

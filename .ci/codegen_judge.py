@@ -76,9 +76,18 @@ def type_of(value: Any, language: str) -> str:
     return {"java": "String", "go": "string"}.get(language, "std::string") if isinstance(value, str) else "int"
 
 
+def values_of(sample: str) -> Any:
+    return json.loads("[" + re.sub(r"\w+ = ", "", sample) + "]")
+
+
+def laid_out(sample: str) -> str:
+    """Named values as a game without `input` reads them: each list after its length."""
+    rows = [[len(value), *value] if isinstance(value, list) else [value] for value in values_of(sample)]
+    return " ".join(str(number) for row in rows for number in row)
+
+
 def call(name: str, sample: str, language: str) -> str:
-    values = json.loads("[" + re.sub(r"\w+ = ", "", sample) + "]")
-    arguments = [literal(value, language) for value in values]
+    arguments = [literal(value, language) for value in values_of(sample)]
     lists = ""
     if language == "cpp":
         lists = "".join(f"auto a{place} = {argument}; " for place, argument in enumerate(arguments))
@@ -95,6 +104,8 @@ def of_the_shelf(lastone: str, path: Path, language: str) -> list[Trial]:
     code = run([lastone, "code", path.stem, "--lang", language, "--judge"])
     method = re.search(r"^function (\w+)", text, re.MULTILINE)
     if not method:
+        if not re.search(r"^input ", text, re.MULTILINE):
+            samples = [(laid_out(given), answer) for given, answer in samples]
         return [Trial(path.stem, code, given + "\n", answer) for given, answer in samples]
     calls = "\n".join(call(method[1], given, language) for given, _ in samples)
     source = HARNESSES[language].format(code=code, calls=calls)

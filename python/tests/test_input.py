@@ -81,7 +81,7 @@ def test_bad_options_are_named(keyword, value):
     [
         lambda: lastone.can_win_nim(-4),
         lambda: lastone.first_will_win(True),
-        lambda: Game("wythoff").table(5),
+        lambda: Game("(1,0,0), (0,1,1)").table(5),
         lambda: NIM.table(3, from_=4),
         lambda: NIM.table(3, from_=9),
         lambda: NIM.count(5, mod=0),
