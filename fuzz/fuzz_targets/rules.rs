@@ -1,7 +1,7 @@
 //! Any text is rules or a clear error. Rules read back from their own text, and the methods agree on them.
 #![no_main]
 
-use lastone_core::{ErrorKind, ExplainOptions, Game, Method, Position, SolveOptions, Solver};
+use lastone_core::{ErrorKind, ExplainOptions, Game, Method, SolveOptions, Solver};
 use lastone_fuzz::{budget, check_error};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -45,11 +45,11 @@ pub struct Rows {
     pub losing: Vec<bool>,
     /// The indices of the heaps that tie, rising. Only a program has any.
     pub ties: Vec<usize>,
-    /// For each heap its Grundy value, if the table [has them](Table::has_grundy).
+    /// For each heap its Grundy value, if the table [has them](crate::Table::has_grundy).
     pub grundy: Option<Vec<Natural>>,
-    /// For each heap the lead of the player to move, if the table [has them](Table::has_leads).
+    /// For each heap the lead of the player to move, if the table [has them](crate::Table::has_leads).
     pub leads: Option<Vec<Integer>>,
-    /// For each heap its genus, if that was [asked for](TableOptions::with_genus).
+    /// For each heap its genus, if that was [asked for](crate::TableOptions::with_genus).
     pub genus: Option<Vec<Genus>>,
 }
 
