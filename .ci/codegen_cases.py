@@ -125,6 +125,51 @@ SHAPES = [
     "state a, b; win if a == b + 3; move a = max(p), b = len(p) % 2 for p in partitions(a) if len(p) > 1 && ?",
 ]
 
+# Games with a law of lists: the rules, whether the law is only observed, and the range of the entries.
+LAWS = [
+    ("state a{}; move a -= [x] gain x for x in distinct(a)", False, range(30)),
+    ("state a{}; move a -= [x] gain x % 5 - 2 for x in a", False, range(30)),
+    ("state a{}; move a -= [x] gain (x % 3 if player == 1 else 4 - x) for x in a", False, range(30)),
+    (
+        "given a[], b[]; state left{} = indices(a)"
+        "; move left -= [i] gain (a[i] if player == 1 else b[i]) for i in left",
+        False,
+        range(-9, 30),
+    ),
+    ("state a[]; move a[i] = a[i] - k for i in indices(a) for k in [1, 3, 4]", False, range(30)),
+    ("state a[]; limit a in 0..1; move a[i] = 0, a[i+1] = 0 for i in 0..len(a)-2 if a[i] && a[i+1]", False, range(2)),
+    (
+        "state a[]; limit a in 0..1"
+        "; move a[i] = 1 for i in indices(a) if !a[i] && (i == 0 || !a[i-1]) && (i == len(a)-1 || !a[i+1])",
+        False,
+        range(2),
+    ),
+    ("state a[]; move a[i] -= 1, a[j] += 1 for i in indices(a) for j in 0..i-1", True, range(2)),
+    ("state a[]; move a[i] -= k, a[i+2] += k for i in 0..len(a)-3 for k in 1..a[i]", True, range(3)),
+    ("state a[]; move a[i] = x for i in indices(a) for x in (a[i-1] if i > 0 else 0)..a[i]-1", True, range(5)),
+    ("state a[]; move a = a[k+1:] gain a[k] for k in indices(a)", True, range(30)),
+    ("state a{}; move a -= s gain min(s) for s in subsets(a) if len(s) > 0", True, range(30)),
+    (
+        "given a[], b[]; state used[] = [0] * len(a)"
+        "; move used[i] = 1 gain (2 * a[i] if player == 1 else b[i]) for i in indices(a) if !used[i]",
+        True,
+        range(1, 30),
+    ),
+    (
+        "state a{}, mine = 0, yours = 0; win if len(a) == 0 && (mine > 2 * yours) == (player == 1); lose if len(a) == 0"
+        "; move a -= [x], mine += x for x in a if player == 1; move a -= [x], yours += x for x in a if player == 2",
+        True,
+        range(1, 30),
+    ),
+    (
+        "state a{}; limit a in 1..99; move a -= [x] for x in a if x % 2 == player % 2",
+        True,
+        range(1, 30),
+    ),
+]
+SIZED = """given n; state a{} = [1] * n; misere
+move a -= [x] * k, a += [x * k] for x in distinct(a) for k in 2..count(a, x)"""
+
 
 @dataclass
 class Case:
@@ -228,6 +273,19 @@ def random_text(template: str, chance: random.Random, depth: int = 2) -> str:
         return random_text(chosen.replace("x%", f"x{depth}"), chance, depth - 1)
 
     return re.sub("[#?@]", filled, template)
+
+
+def of_laws() -> Iterator[Case]:
+    """`--method pattern` allows no search in place of the law. The lists are short, so the answers are exact."""
+    chance = random.Random(3)
+    for rules, is_observed, entries in LAWS:
+        order = sorted if "a[i-1] if" in rules else list
+        positions: list[Position] = [
+            {name: order(chance.choices(entries, k=size % 8)) for name in ("ab" if "b[]" in rules else "a")}
+            for size in range(48)
+        ]
+        yield Case(rules, "--method pattern" + " --conjecture --timeout 200" * is_observed, positions)
+    yield Case(SIZED, "--method pattern --conjecture --timeout 200", [{"n": size} for size in range(1, 16)])
 
 
 def of_programs(lastone: str) -> Iterator[Case]:

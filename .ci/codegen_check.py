@@ -2,7 +2,7 @@
 
 codegen_check.py LASTONE [PATTERN [LANGUAGE...]]    only the cases that match, as `GROUP RULES OPTIONS`
 
-The groups are `rules`, `programs`, `edges` and `judge`.
+The groups are `rules`, `programs`, `laws`, `edges` and `judge`.
 """
 
 import json
@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from codegen_builds import BUILDS, FAILED, run
-from codegen_cases import Case, Position, of_programs, of_rules
+from codegen_cases import Case, Position, of_laws, of_programs, of_rules
 from codegen_edges import of_edges
 from codegen_judge import judge_faults
 
@@ -172,7 +172,7 @@ def rounding_faults() -> list[str]:
 def main() -> None:
     sys.set_int_max_str_digits(0)
     pattern, languages = (sys.argv[2:] or [""])[0], sys.argv[3:] or list(BUILDS)
-    groups = {"rules": of_rules(), "programs": of_programs(LASTONE), "edges": of_edges()}
+    groups = {"rules": of_rules(), "programs": of_programs(LASTONE), "laws": of_laws(), "edges": of_edges()}
     cases = [
         case
         for name, group in groups.items()

@@ -18,7 +18,7 @@ from tools import LASTONE, header, row
 
 GAMES = 200
 POSITIONS = 4
-SECONDS = 4
+SECONDS = 10
 # A law is searched on lists of up to 12 entries.
 LONG = range(13, 16)
 
@@ -148,14 +148,14 @@ def broken(game: Game, dice: random.Random) -> Game:
     return Game(game.kind, rules, "", game.positions)
 
 
-def answers(program: str, game: Game, seconds: float, *flags: str) -> list[str]:
-    """The answers to the positions, as far as the first that is undecided."""
+def answers(program: str, game: Game, seconds: float, *flags: str) -> dict[int, str]:
+    """The answers by the number of the position. One that is undecided has none."""
     command = [program, "solve", game.rules, "--batch", "-", "--json", "--timeout", str(seconds), *flags]
     run = subprocess.run(command, input="\n".join(game.positions), capture_output=True, text=True, check=False)
     if run.returncode not in (0, 3):
         raise SystemExit(f"{game.rules}\n{run.stderr}")
     lines = [json.loads(line) for line in run.stdout.splitlines()]
-    return [line.get("lead") or line["winner"] for line in lines if "winner" in line]
+    return {number: line.get("lead") or line["winner"] for number, line in enumerate(lines) if "winner" in line}
 
 
 def measure(program: str, games: int, seconds: float) -> None:
@@ -170,11 +170,12 @@ def measure(program: str, games: int, seconds: float) -> None:
                 started = time.perf_counter()
                 claimed = answers(program, game, seconds, "--method", "pattern", "--conjecture")
                 times.append(time.perf_counter() - started)
-                true = answers(program, game, seconds, "--method", "search") if claimed else []
-                is_wrong = any(ours != theirs for ours, theirs in zip(claimed, true, strict=False))
+                true = answers(program, game, seconds, "--method", "search") if claimed else {}
+                searched = claimed.keys() & true.keys()
+                is_wrong = any(claimed[number] != true[number] for number in searched)
                 counts[column] += 1
                 counts[column + 1] += len(claimed) == POSITIONS if game is lawful else bool(claimed)
-                counts[4] += min(len(claimed), len(true))
+                counts[4] += len(searched)
                 counts[5] += is_wrong
                 if is_wrong:
                     print(f"wrong: {game.rules} at {game.positions}")

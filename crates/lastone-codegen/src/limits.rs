@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use lastone_lang::expr::build::call;
-use lastone_lang::expr::{Expr, Function, Name, Role, Sort};
+use lastone_lang::expr::{Expr, Function, Name, Op, Role, Sort};
 use lastone_lang::plan::{Extent, Known, Ranges};
 use lastone_lang::problem::{Measure, Problem};
 
@@ -51,6 +51,19 @@ impl Limits {
     /// The limits of a function that also takes the variables of the start, which have these `ranges`.
     pub(crate) fn widened(&self, ranges: Ranges) -> Self {
         Self { largest: ranges.peak, ranges, filled: self.filled.clone() }
+    }
+
+    /// Whether they show that `test` holds.
+    pub(crate) fn promise(&self, test: &Expr) -> bool {
+        let extent = |expr: &Expr| self.ranges.clone().of(expr);
+        match test {
+            Expr::Binary(Op::And, a, b) => self.promise(a) && self.promise(b),
+            Expr::Binary(Op::Or, a, b) => self.promise(a) || self.promise(b),
+            Expr::Binary(Op::AtMost, small, large) | Expr::Binary(Op::AtLeast, large, small) => {
+                extent(small).high <= extent(large).low
+            }
+            _ => false,
+        }
     }
 
     /// What they say of the `givens`.

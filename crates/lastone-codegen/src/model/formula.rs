@@ -88,7 +88,7 @@ impl Draft {
             matches!(part, Expr::InFamily(_, Primes | PrimePowers | Cubes) | Expr::Call(Function::Divisors, _))
         };
         match inputs.iter().any(|input| input.is_list()) {
-            true => self.costs("N log N for lists of length N", "N"),
+            true => self.costs_for_lists("N log N", "N"),
             false if formula.any(&tries_divisors) => self.costs("sqrt n", "1"),
             false => self.costs(if is_plain { "1" } else { "log n" }, "1"),
         }

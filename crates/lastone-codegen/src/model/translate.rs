@@ -72,7 +72,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Runs `write` within blocks and assumptions that end with it.
-    pub(super) fn scoped<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn scoped<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
         let (known, depth) = (self.known.clone(), self.code.depth());
         let result = write(self);
         self.known = known;
@@ -88,7 +88,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Opens the block of a `for` or an `if`.
-    pub(super) fn enter(&mut self, clause: &Clause) {
+    pub(crate) fn enter(&mut self, clause: &Clause) {
         let head = match clause {
             Clause::If(condition) if self.known.holds(condition) => return,
             Clause::If(Expr::Binary(Op::And, first, second)) => {
@@ -237,7 +237,7 @@ impl<'a> Translator<'a> {
     }
 
     /// `index`, checked unless it is proved to lie in `list`.
-    pub(super) fn index(&mut self, list: &Expr, index: &Expr) -> String {
+    pub(crate) fn index(&mut self, list: &Expr, index: &Expr) -> String {
         if self.known.at_least(index, 0) && self.known.below(index, &call(Function::Len, list)) {
             return self.value(index);
         }

@@ -113,6 +113,11 @@ impl Draft {
         self.cost = format!("Time O({time}), memory O({memory}).");
     }
 
+    /// The same for code that is given lists, in their length N.
+    pub(crate) fn costs_for_lists(&mut self, time: &str, memory: &str) {
+        self.cost = format!("Time O({time}) and memory O({memory}), for lists of length N.");
+    }
+
     /// Adds lines, which keep their indentation among themselves.
     pub(crate) fn lines(&mut self, text: impl AsRef<str>) {
         let lines = text.as_ref().lines().filter(|line| !line.trim().is_empty());

@@ -15,6 +15,7 @@ use super::of_rules;
 use super::of_rules::no_form;
 use crate::facts;
 use crate::facts::Facts;
+use crate::limits::Limits;
 use crate::model::{Model, written};
 use crate::options::{CodeOptions, Returns};
 use crate::pseudocode::Draft;
@@ -197,7 +198,7 @@ pub(super) fn by_law(
     if returns == Returns::Grundy || (returns == Returns::Lead) != program.has_gain() {
         return Ok(None);
     }
-    let Some(law) = facts.law(game, is_observed, budget)? else { return Ok(None) };
+    let Some(mut law) = facts.law(game, is_observed, budget)? else { return Ok(None) };
     if let Recipe::Heaps(heap) = &law.recipe {
         let has_same_inputs = heap.variables.len() == 1 && program.variables[0].start.is_none();
         if !has_same_inputs || heap.misere || returns != Returns::Winner {
@@ -213,11 +214,18 @@ pub(super) fn by_law(
         Some(observation) => code.conjecture = Some(format!("CONJECTURE. {observation}")),
         None => code.explain(&law.sentence),
     }
+    // An input past the user's own limits is a slip, and not worth a search. A judge gives none.
+    let is_promised = law.holds_for.as_ref().is_some_and(|scope| Limits::of(game.problem()).promise(scope));
+    law.holds_for.take_if(|_| is_promised && options.limits.is_some());
     if !facts::laws::write(&law, program, &mut code)? {
         return Ok(None);
     } else if !program.has_gain() {
-        return beyond_its_scope(completed(code, model, returns)?, game, model, options, returns).map(Some);
-    } else if let Some(scope) = code.precondition.clone() {
+        code = completed(code, model, returns)?;
+        if !is_promised {
+            return beyond_its_scope(code, game, model, options, returns).map(Some);
+        }
+    }
+    if let Some(scope) = code.precondition.clone() {
         code.explain(format!("It refuses arguments unless {scope}."));
     }
     Ok(Some(code))

@@ -1,7 +1,9 @@
+use fastrand::Rng;
 use itertools::Itertools;
 use lastone_base::advice::Setting;
 use lastone_base::budget::Budget;
 use lastone_base::method::Method;
+use lastone_base::seeded::{scaled, seed};
 use lastone_lang::position::Position;
 use lastone_prove::fact::Status;
 use lastone_prove::laws::Observed;
@@ -29,7 +31,7 @@ fn proved_laws_agree_with_search() {
         ("state a{}; move a -= [x], a += [y, x - 1 - y] for x in a for y in 0..x-1", 3),
         ("state a{}; move a -= [x] gain (x % 3 if player == 1 else 4 - x) for x in distinct(a)", 9),
     ];
-    let (mut random, budget) = (fastrand::Rng::with_seed(0), Budget::default());
+    let (mut random, budget) = (Rng::with_seed(0), Budget::default());
     for (rules, top) in games {
         let mut by_law = Solver::new(SolveOptions::default().with_method(Method::Pattern));
         let mut auto = Solver::default();
@@ -45,6 +47,92 @@ fn proved_laws_agree_with_search() {
             }
         }
     }
+}
+
+/// One of `choices`, with a digit from 0 to 2 for each `#`.
+fn filled(choices: &[&str], random: &mut Rng) -> String {
+    let text = choices[random.usize(..choices.len())];
+    text.chars().map(|letter| if letter == '#' { char::from(random.u8(b'0'..=b'2')) } else { letter }).collect()
+}
+
+/// Moves that each change one entry. Some read its place, and some never end.
+fn of_entries(random: &mut Rng) -> String {
+    let of_lists = [
+        "a[i] -= k for i in indices(a) for k in 1..#+i%2",
+        "a[i] = a[i] / (#+2) for i in indices(a) if a[i] > #",
+        "a[i] -= 1 for i in #..len(a)-1 if a[i] + len(a) != #+3",
+        "a[i] = x for i in indices(a) for x in #..a[i]-1 if (x + a[i]) % 3 != #",
+        "a[i] = 5 - a[i] for i in indices(a) if a[i] == 2 || a[i] == 1+#",
+    ];
+    let of_bags = [
+        "a -= [x], a += [y, x - 1 - y] for x in a for y in #..x-1",
+        "a -= [x] for x in distinct(a) if x % 3 == #",
+        "a -= [x], a += [x / 2] * # for x in a if x > 1",
+        "a -= [x], a += [5 - x] for x in a if x == 2 || x == 1+#",
+    ];
+    let (state, moves) = if random.bool() { ("a[]", &of_lists[..]) } else { ("a{}", &of_bags[..]) };
+    let ending = filled(&["", "", "; misere"], random);
+    format!("state {state}; move {}; move {}{ending}", filled(moves, random), filled(moves, random))
+}
+
+/// Moves that lower some neighbours. Some look past them, or at an end of the list.
+fn of_neighbours(random: &mut Rng) -> String {
+    let moves = [
+        "a[i] -= 1, a[i+1] -= 1 for i in #..len(a)-2",
+        "a[i] = 0, a[i+d] = 0 for d in 1..2 for i in 0..len(a)-3 if a[i] && a[i+d]",
+        "a[i] = 0, a[i+1] = 0 for i in 0..len(a)-2-# if a[i] > # && a[i+1]",
+        "a[i] -= 1 for i in indices(a) if i == 0 || a[i-1] != #",
+        "a[i] -= 1 for i in indices(a) if i + 1 < len(a) && a[i+1] > 0",
+        "a[i] = 0 for i in 1..len(a)-2 if a[i] && a[i-1] + a[i+1] == #",
+    ];
+    format!("state a[]; {}", (0..random.usize(1..=2)).map(|_| format!("move {}", filled(&moves, random))).join("; "))
+}
+
+fn of_picks(random: &mut Rng) -> String {
+    let mut gain = || filled(&["x", "#", "x % 3 - #", "# - x", "x * x / (#+1)"], random);
+    format!("state a{{}}; move a -= [x] gain ({} if player == 1 else {}) for x in a", gain(), gain())
+}
+
+#[test]
+fn proved_laws_of_random_rules_agree_with_search() {
+    let (mut random, budget) = (Rng::with_seed(seed()), Budget::default());
+    let kinds: [(fn(&mut Rng) -> String, u64, usize); 3] =
+        [(of_entries, 3, 4), (of_neighbours, 2, 6), (of_picks, 9, 6)];
+    for (draw, top, longest) in kinds {
+        let (mut asked, mut by_law) = (0, 0);
+        for _ in 0..scaled(20) {
+            let rules = draw(&mut random);
+            let mut auto = Solver::default();
+            let mut by_search = Solver::new(SolveOptions::default().with_method(Method::Search));
+            for len in 0..=longest {
+                let position = start(&rules, &(0..len).map(|_| random.u64(0..=top)).collect_vec());
+                let [found, searched] = [&mut auto, &mut by_search].map(|it| it.solve(&position, &budget).unwrap());
+                assert_eq!((found.winner, &found.lead), (searched.winner, &searched.lead), "{rules} at {position}");
+                assert_eq!(found.winning_move, searched.winning_move, "{rules} at {position}");
+                asked += 1;
+                by_law += usize::from(found.method == Method::Pattern);
+            }
+        }
+        assert!(4 * by_law > asked, "a law decided only {by_law} of {asked} positions");
+    }
+}
+
+#[test]
+fn equal_entries_on_which_play_never_ends_do_not_cancel() {
+    let rules = "state a[]; move a[i] = 11 - a[i] for i in indices(a) if a[i] > 4; \
+        move a[i] -= 1 for i in indices(a) if a[i] < 5";
+    for list in [&[5, 5, 2][..], &[5, 1, 5, 5, 5]] {
+        assert_eq!(Solver::default().winner(&start(rules, list), &Budget::default()), Ok(Winner::Tie));
+    }
+}
+
+#[test]
+fn a_win_that_was_found_without_a_cycle_names_no_move_into_one() {
+    let game: Game = "heap n; move n = 3 if n == 2; move n = x for x in 1..2 if n == 3".parse().unwrap();
+    let (mut solver, budget) = (Solver::default(), Budget::default());
+    let mut answer = |text| solver.solve(&game.start(text, Commas::Auto, &budget).unwrap(), &budget).unwrap();
+    assert_eq!(answer("n = [2,2]").winner, Winner::Second);
+    assert_eq!(answer("n = [2,3,2]").winning_move.unwrap().text.as_deref(), Some("n = 1"));
 }
 
 #[test]

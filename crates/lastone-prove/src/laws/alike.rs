@@ -8,7 +8,7 @@ use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
 use lastone_base::error::Result;
 use lastone_base::phrase::listed;
-use lastone_lang::expr::build::{by, call, replaced};
+use lastone_lang::expr::build::{by, call, plus, replaced};
 use lastone_lang::expr::{Clause, Datum, Domain, Expr, Function, Name, Op, Role, Sort};
 use lastone_lang::program::play::{Play, held_as};
 
@@ -19,6 +19,7 @@ use super::moves::{Hints, each_among};
 use super::oracle::Oracle;
 use super::order;
 use super::places::unused;
+use super::recipe::Recipe;
 use super::term::{FEW_TERMS, Term, fitted, variable};
 use super::trial::{Passed, Trial};
 use crate::formulas::{Labels, refusal};
@@ -80,7 +81,7 @@ pub(super) fn find(trial: &mut Trial, asked: Option<&[Vec<i64>]>) -> Result<Opti
                 return Ok(None);
             }
             let Some(losing) = law.formula(&trial.board, None, budget)? else { return Ok(None) };
-            law.losing = Some(losing);
+            law.losing = Some(law.with_the_empty_list(&trial.board, losing, &mut budget.meter())?);
         }
         return unless_refuted(trial.hold(Box::new(law)), budget);
     }
@@ -174,6 +175,17 @@ impl Alike {
         Ok(None)
     }
 
+    /// `losing`, made true to the rules on the empty list. That is often unlike all others, and so is left out of the fit.
+    fn with_the_empty_list(&mut self, board: &Board, mut losing: Term, meter: &mut Meter) -> Result<Term> {
+        let none = vec![0; self.classes.count()];
+        let label = self.label(board, &none, None, meter)?;
+        let Some(label) = label.filter(|label| losing.at(&none, meter) != Ok(*label)) else { return Ok(losing) };
+        let counts = (0..none.len()).map(|class| Expr::Name(variable(COUNT_NAMES[class], class)));
+        let total = counts.reduce(|all, count| plus(&all, &count)).expect("there is a class");
+        let (test, joint) = if label == 1 { (Op::Equal, Op::Or) } else { (Op::Greater, Op::And) };
+        Term::new(Expr::binary(joint, by(test, &total, 0), losing.expr), none.len(), meter)
+    }
+
     /// Where a move can name the first item of a class.
     fn naming(&self, list: &[i64], class: usize) -> Vec<i64> {
         let place = list.iter().position(|&entry| self.classes.least_like(entry) == self.classes.least + class as i64);
@@ -217,18 +229,6 @@ impl Alike {
         }
         Ok(None)
     }
-
-    /// The number of items in each class.
-    fn count_exprs(&self, board: &Board) -> Vec<Expr> {
-        let entry = Name::new(&unused("x", board), Role::Local, Sort::Number);
-        let each = Clause::For(entry.clone(), Domain::Items(Expr::Name(board.lists[0].clone())));
-        let entry = Expr::Name(entry);
-        let count = |least: i64| {
-            let clauses = vec![each.clone(), Clause::If(self.classes.test(&entry, least))];
-            call(Function::Len, &Expr::Comprehension(Box::new(entry.clone()), clauses))
-        };
-        (self.classes.least..).take(self.classes.count()).map(count).collect()
-    }
 }
 
 impl Law for Alike {
@@ -239,10 +239,8 @@ impl Law for Alike {
     fn value(&mut self, board: &Board, columns: &[Vec<i64>], meter: &mut Meter) -> Result<i64> {
         meter.spend(16 + 8 * columns[0].len() as u64)?;
         match &mut self.losing {
-            Some(losing) if !columns[0].is_empty() => {
-                Ok(i64::from(losing.at(&self.classes.counts(&columns[0]), meter)? == 0))
-            }
-            _ => {
+            Some(losing) => Ok(i64::from(losing.at(&self.classes.counts(&columns[0]), meter)? == 0)),
+            None => {
                 let value = self.oracle.value(board, Worth::Wins, &[self.classes.reduced(&columns[0])], meter)?;
                 value.ok_or_else(|| refusal("the rules fail on the least entries of the classes"))
             }
@@ -290,11 +288,28 @@ impl Law for Alike {
     }
 
     fn losing(&self, board: &Board) -> Option<Expr> {
-        let counts = self.count_exprs(board);
+        let Recipe::Counts { each, counts, losing } = self.recipe(board)? else { return None };
+        let Clause::For(entry, _) = &each else { return None };
+        let meaning = |part: &Expr| {
+            let (_, test) = counts.iter().find(|(name, _)| matches!(part, Expr::Name(own) if own == name))?;
+            let clauses = vec![each.clone(), Clause::If(test.clone())];
+            Some(call(Function::Len, &Expr::Comprehension(Box::new(Expr::Name(entry.clone())), clauses)))
+        };
+        replaced(&losing, &meaning).ok()
+    }
+
+    fn recipe(&self, board: &Board) -> Option<Recipe> {
+        let local = |text: &str| Name::new(&unused(text, board), Role::Local, Sort::Number);
+        let entry = local("x");
+        let count = |(name, least): (&str, i64)| (local(name), self.classes.test(&Expr::Name(entry.clone()), least));
+        let counts = COUNT_NAMES.into_iter().zip(self.classes.least..).take(self.classes.count());
+        let counts = counts.map(count).collect_vec();
         let meaning = |part: &Expr| match part {
-            Expr::Name(Name { role: Role::State(class), .. }) => Some(counts[*class].clone()),
+            Expr::Name(Name { role: Role::State(class), .. }) => Some(Expr::Name(counts[*class].0.clone())),
             _ => None,
         };
-        replaced(&self.losing.as_ref()?.expr, &meaning).ok()
+        let losing = replaced(&self.losing.as_ref()?.expr, &meaning).ok()?;
+        let each = Clause::For(entry, Domain::Items(Expr::Name(board.lists[0].clone())));
+        Some(Recipe::Counts { each, counts, losing })
     }
 }

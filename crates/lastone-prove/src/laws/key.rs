@@ -10,9 +10,9 @@ use fastrand::Rng;
 use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::{Error, Result};
-use lastone_lang::expr::build::{call, replaced};
+use lastone_lang::expr::build::{by, call, replaced};
 use lastone_lang::expr::exact::{Context, Local, place_in};
-use lastone_lang::expr::{Clause, Datum, Domain, Expr, Function, Name, Role, Scope, Sort};
+use lastone_lang::expr::{Clause, Datum, Domain, Expr, Function, Name, Op, Role, Scope, Sort};
 use lastone_lang::program::play::Play;
 use lastone_lang::program::{Assignment, MoveRule, Operation, Program};
 
@@ -20,6 +20,7 @@ use super::board::{Board, datum, word, words};
 use super::draw::unless_refuted;
 use super::law::{Law, Step, Valued, Worth};
 use super::moves::{each_among, each_way, without_distinct};
+use super::recipe::{KeyedItems, KeyedPlay, Recipe};
 use super::term::variable;
 use super::trial::{Passed, Trial};
 use crate::formulas::refusal;
@@ -48,6 +49,8 @@ struct Items {
 struct Key {
     items: Items,
     weights: [Weights; 2],
+    /// Whether the rules have always allowed the item that a player wanted, as code takes for granted.
+    is_unhindered: bool,
 }
 
 /// One game, whose pool is brought up to date only when the rules read it.
@@ -58,6 +61,8 @@ struct Playout<'a> {
     names: Vec<i64>,
     is_taken: Vec<bool>,
     is_stale: bool,
+    /// Whether an item was refused, or a statement was because a number would fall below 0.
+    was_hindered: bool,
 }
 
 pub(super) fn find(trial: &mut Trial, _asked: Option<&[Vec<i64>]>) -> Result<Option<Passed>> {
@@ -69,7 +74,7 @@ pub(super) fn find(trial: &mut Trial, _asked: Option<&[Vec<i64>]>) -> Result<Opt
     let pairs = keys.iter().cartesian_product(&keys).sorted_by_key(|(first, second)| first != second);
     let (meter, mut tried) = (&mut trial.budget.meter(), 0);
     for (first, second) in pairs {
-        let mut law = Key { items: items.clone(), weights: [first.clone(), second.clone()] };
+        let mut law = Key { items: items.clone(), weights: [first.clone(), second.clone()], is_unhindered: true };
         let mut fits =
             |(columns, value): &(_, i64)| law.value(&trial.board, Vec::as_slice(columns), meter) == Ok(*value);
         if samples.iter().all(&mut fits) {
@@ -161,7 +166,7 @@ impl<'a> Playout<'a> {
         };
         let mut scope = start.clone();
         scope.state.push(Datum::Number(names.len().into()));
-        Ok(Self { items, scope, is_taken: vec![false; names.len()], names, is_stale: false })
+        Ok(Self { items, scope, is_taken: vec![false; names.len()], names, is_stale: false, was_hindered: false })
     }
 
     fn refresh(&mut self, meter: &mut Meter) -> Result<()> {
@@ -206,6 +211,7 @@ impl<'a> Playout<'a> {
                 return Err(no_items());
             }
         }
+        self.was_hindered |= allowed.is_none();
         let Some((gain, changes)) = allowed else { return Ok(None) };
         for (variable, place, new) in changes {
             match &mut self.scope.state[variable] {
@@ -249,6 +255,7 @@ impl<'a> Playout<'a> {
         }
         let variables = &self.items.program.variables;
         if changes.iter().any(|(variable, _, new)| *new < IBig::ZERO && !variables[*variable].is_signed) {
+            self.was_hindered = true;
             return Ok(None);
         }
         let gain = rule.gain.as_ref().map_or(Ok(0), |gain| self.number(gain, local, meter))?;
@@ -278,7 +285,7 @@ impl Key {
     ///
     /// `None` means that the deviation is no move.
     fn play_out(
-        &self,
+        &mut self,
         board: &Board,
         start: &Scope,
         columns: &[Vec<i64>],
@@ -310,6 +317,7 @@ impl Key {
             }
             turn += 1;
         };
+        self.is_unhindered &= deviation.is_some() || !game.was_hindered;
         Ok(Some(match (self.worth(), turn % 2) {
             (Worth::Lead, player) => word(&(lead + i128::from(if player == 0 { last } else { -last })).into())?,
             (_, player) => last ^ player as i64,
@@ -375,6 +383,33 @@ impl Law for Key {
             false => format!("The first player takes {first}, and the second {second}"),
         };
         format!("{rule}, of those that the rules allow. So sort, and play the game out.")
+    }
+
+    fn recipe(&self, board: &Board) -> Option<Recipe> {
+        let (Items { program, pool, is_by_value }, [weights, other]) = (&self.items, &self.weights);
+        let mut program = (**program).clone();
+        let start = pool.and_then(|pool| program.variables[pool].start.as_ref());
+        let places = |last: Expr| KeyedItems::Places {
+            last,
+            weights: board.lists.iter().cloned().zip(weights.clone()).collect(),
+        };
+        let items = match (only_for(&program.moves[0])?.1, start) {
+            _ if *is_by_value => KeyedItems::Values { is_largest_first: weights[0] > 0 },
+            (Domain::Range(_, last), _) => places(last.clone()),
+            (_, Some(Expr::Call(Function::Indices, list))) => places(by(Op::Sub, &call(Function::Len, &list[0]), 1)),
+            _ => return None,
+        };
+        program.moves.iter_mut().for_each(|rule| rule.assignments.retain(|to| Some(to.variable) != *pool));
+        let of_moves = program.moves.iter().flat_map(|rule| {
+            let tests = rule.clauses.iter().filter(|clause| matches!(clause, Clause::If(_))).flat_map(Clause::exprs);
+            tests.chain(&rule.gain).chain(rule.assignments.iter().flat_map(|to| to.index.iter().chain([&to.value])))
+        });
+        let of_scores = program.scores.iter().flat_map(|score| [&score.condition, &score.lead]);
+        let mut exprs = of_moves.chain(of_scores).chain(program.endings.iter().map(|ending| &ending.condition));
+        let reads_the_pool = exprs.any(|expr| expr.names(&|name| Some(name.role) == pool.map(Role::State)));
+        drop(exprs);
+        (self.is_unhindered && weights == other && !reads_the_pool)
+            .then(|| Recipe::Key(Box::new(KeyedPlay { program, pool: *pool, items })))
     }
 }
 

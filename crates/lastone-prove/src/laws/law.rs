@@ -50,7 +50,7 @@ pub(super) trait Law: Send + Sync {
         None
     }
 
-    /// What code needs to follow it, where that is more than its expression.
+    /// What code needs to follow it, if code can.
     fn recipe(&self, _board: &Board) -> Option<Recipe> {
         None
     }

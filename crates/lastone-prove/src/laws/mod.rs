@@ -46,7 +46,7 @@ pub use self::law::Worth;
 use self::law::{Valued, best_move};
 pub use self::of_formula::move_of_formula;
 use self::oracle::Oracle;
-pub use self::recipe::{Order, Recipe, Run};
+pub use self::recipe::{KeyedItems, KeyedPlay, Order, Recipe, Run};
 use self::size::Size;
 pub use self::stated::Stated;
 use self::trial::{LARGEST_CONSTANT, Passed, Trial, require_a_step};
@@ -135,10 +135,12 @@ impl Observed {
     }
 
     pub fn observation(&self) -> Observation {
-        let formula = match self.recipe() {
-            Some(Recipe::Losing(formula)) => Some(formula.to_string()),
-            _ => None,
+        let formula = match &self.0 {
+            Kind::OfLists(passed) => passed.law.losing(&passed.board),
+            Kind::OfASize(law) if let Recipe::Losing(losing) = law.recipe() => Some(losing),
+            Kind::OfASize(_) => None,
         };
+        let formula = formula.map(|formula| formula.to_string());
         let holds_for = self.holds_for().map(|test| test.to_string());
         let (sentence, checked) = match &self.0 {
             Kind::OfLists(passed) => (passed.law.sentence(&passed.board), passed.checked.clone()),
@@ -158,10 +160,7 @@ impl Observed {
     /// What code needs to follow it, if code can.
     pub fn recipe(&self) -> Option<Recipe> {
         match &self.0 {
-            Kind::OfLists(passed) => {
-                let Passed { law, board, .. } = &**passed;
-                law.recipe(board).or_else(|| law.losing(board).map(Recipe::Losing))
-            }
+            Kind::OfLists(passed) => passed.law.recipe(&passed.board),
             Kind::OfASize(law) => Some(law.recipe()),
         }
     }

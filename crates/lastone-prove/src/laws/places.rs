@@ -15,6 +15,7 @@ use super::board::{Board, LARGEST_ENTRY};
 use super::draw::{lists, unless_refuted};
 use super::law::{Law, Valued, Worth};
 use super::moves::{Change, Hints, changes, mex};
+use super::recipe::Recipe;
 use super::term::{FEW_TERMS, Term, cycle_of, fitted, looked_up, numbered, of_sequence, reduced, variable};
 use super::trial::{Passed, Trial};
 use super::view::{Parts, View};
@@ -349,6 +350,12 @@ impl Law for Places {
     }
 
     fn losing(&self, board: &Board) -> Option<Expr> {
+        let Recipe::Xor { each, value } = self.recipe(board)? else { return None };
+        let value = if value.is_condition() { plus(&value, &Expr::number(0)) } else { value };
+        Some(by(Op::Equal, &call(Function::XorAll, &Expr::Comprehension(Box::new(value), vec![each])), 0))
+    }
+
+    fn recipe(&self, board: &Board) -> Option<Recipe> {
         let list = Expr::Name(board.lists[0].clone());
         let local = Name::new(&unused("i", board), Role::Local, Sort::Number);
         let (place, size) = self.view.exprs(&list, &Expr::Name(local.clone()));
@@ -358,9 +365,7 @@ impl Law for Places {
             _ => None,
         };
         let value = replaced(&self.formula.as_ref()?.expr, &meaning).ok()?;
-        let value = if value.is_condition() { plus(&value, &Expr::number(0)) } else { value };
-        let each = Clause::For(local, Domain::Items(call(Function::Indices, &list)));
-        Some(by(Op::Equal, &call(Function::XorAll, &Expr::Comprehension(Box::new(value), vec![each])), 0))
+        Some(Recipe::Xor { each: Clause::For(local, Domain::Items(call(Function::Indices, &list))), value })
     }
 }
 

@@ -120,7 +120,7 @@ fn target(instruction: &Instruction) -> Option<&Expression> {
     match instruction {
         Instruction::Assign(place, ..) => Some(place),
         Instruction::Do(Expression {
-            form: Form::Native("push" | "extend" | "pop" | "put" | "stack_set", parts),
+            form: Form::Native("push" | "extend" | "pop" | "sort" | "put" | "stack_set", parts),
             ..
         }) => parts.first(),
         _ => None,

@@ -203,6 +203,7 @@ pub(super) fn primitive(name: &str, parts: &[Expression]) -> Result<Option<Expre
         }
         ("pop", [_]) => same("pop", Type::Nothing),
         ("has", [map, item]) => native("has", vec![map.clone(), key(map, item.clone())?], Type::Bool),
+        ("sort", [_]) => same("sort", Type::Nothing),
         ("sorted", [_]) => same("sorted", Type::Int.list()),
         ("letter", [_, _]) => same("letter", Type::Int),
         ("is_w", [_, _]) => same("is_w", Type::Bool),

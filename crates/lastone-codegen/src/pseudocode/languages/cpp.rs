@@ -65,6 +65,7 @@ const SPELLING: Spelling = Spelling {
         ("read_number", "read_number()"),
         ("read_word", "read_word()"),
         ("same", "=="),
+        ("sort", "std::sort({0}.begin(), {0}.end())"),
         ("sorted", "sorted({0})"),
         ("spaced", "spaced({0})"),
         ("stack_at", "{0.}[{1}]"),

@@ -58,6 +58,7 @@ const SPELLING: Spelling = Spelling {
         ("put", "{0}[{1}] = {2}"),
         ("read_number", "readNumber()"),
         ("read_word", "readWord()"),
+        ("sort", "sort.Slice({0}, func(i_, j_ int) bool { return {0}[i_] < {0}[j_] })"),
         ("sorted", "sorted({0})"),
         ("spaced", "strings.Trim(fmt.Sprint({0}), \"[]\")"),
         ("stack_at", "{0.}[{1}]"),

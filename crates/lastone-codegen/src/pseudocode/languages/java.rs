@@ -70,6 +70,7 @@ const SPELLING: Spelling = Spelling {
         ("read_word", "readWord()"),
         ("rows", "{0}.toArray(new {I}[0][])"),
         ("same", "Arrays.equals({0}, {1})"),
+        ("sort", "Arrays.sort({0})"),
         ("sorted", "sorted({0})"),
         ("spaced", "spaced({0})"),
         ("stack_at", "{0.}.get({1#})"),

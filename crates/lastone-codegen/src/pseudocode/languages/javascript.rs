@@ -69,6 +69,7 @@ const SPELLING: Spelling = Spelling {
         ("reversed", "[...{0.}].reverse()"),
         ("shifted_right", ">>"),
         ("slice", "{0.}.slice({1#}, {2#})"),
+        ("sort", "{0}.sort((x_, y_) => Number(x_ - y_))"),
         ("sorted", "sorted({0})"),
         ("spaced", "{0.}.join(\" \")"),
         ("stack_at", "{0.}[{1#}]"),

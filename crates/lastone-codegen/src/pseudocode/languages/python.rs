@@ -81,6 +81,7 @@ const SPELLING: Spelling = Spelling {
         ("same", "=="),
         ("shifted_right", ">>"),
         ("slice", "{0.}[{1}:{2}]"),
+        ("sort", "{0}.sort()"),
         ("sorted", "sorted({0})"),
         ("spaced", "\" \".join(map(str, {0}))"),
         ("stack_at", "{0.}[{1}]"),

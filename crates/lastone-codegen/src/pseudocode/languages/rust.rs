@@ -66,6 +66,7 @@ const SPELLING: Spelling = Spelling {
         ("read_number", "read_number()"),
         ("read_word", "read_word()"),
         ("same", "={0.}[..] == {1.}[..]"),
+        ("sort", "{0}.sort_unstable()"),
         ("sorted", "sorted({0&})"),
         ("spaced", "spaced({0&})"),
         ("stack_at", "{0.}[{1#}]"),

@@ -5,6 +5,8 @@ use lastone_base::efforts;
 use lastone_base::error::{ErrorKind, Result};
 use lastone_lang::position::Position;
 use lastone_lang::ruleset::Ruleset;
+use lastone_lang::shape::Shape;
+use lastone_prove::laws::proved::Proved;
 use lastone_prove::laws::{Observed, may_have_one};
 
 use crate::analysis::decision::{Basis, Decision};
@@ -34,10 +36,14 @@ impl Laws {
         })
     }
 
-    /// The work that the exact attempts get first. It is enough for a proved law on a list of any length.
-    pub(super) fn steps_before(&self, position: &Position) -> u64 {
+    /// The work that the exact attempts get first. Where the rules show a method, it is enough for a list of any length.
+    pub(super) fn steps_before(&self, position: &Position, budget: &Budget) -> Result<u64> {
         let least = if self.has_any() { efforts::BEFORE_A_KNOWN_CONJECTURE } else { efforts::BEFORE_A_LAW };
-        least + 4 * position.bytes()
+        let Some((instance, _)) = position.lone_row() else { return Ok(least) };
+        let givens: Vec<_> = instance.givens.iter().cloned().map(Some).collect();
+        let has_a_method = !matches!(*instance.game.shape(budget)?, Shape::General)
+            || Proved::of(instance.program(), &givens, &mut budget.meter())?.is_some();
+        Ok(least + if has_a_method { 4 * position.bytes() } else { 0 })
     }
 
     /// `None` means that no law reaches the position.

@@ -97,7 +97,7 @@ impl Conjectures {
         // A search of a list grows so fast that more time seldom helps it. So a law comes before the long attempts.
         let is_early = self.laws.may_come_early(position);
         if is_early {
-            let brief = budget.clone().with_effort(self.laws.steps_before(position));
+            let brief = budget.clone().with_effort(self.laws.steps_before(position, budget)?);
             match exact.decide(position, wanted, &brief) {
                 Err(error) if budget.can_retry_after(&error) => {}
                 ended => return ended,

@@ -3,6 +3,7 @@
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
 use lastone_lang::expr::Scope;
+use lastone_lang::plan::{Known, Plan};
 use lastone_lang::position::choices::{Action, Choice};
 use lastone_lang::position::{Instance, Part, Position};
 use lastone_lang::ruleset::Ruleset;
@@ -64,9 +65,12 @@ impl Analysis {
             return Ok(None);
         }
         let heaps = Position::start(Part::Program(of_heaps.clone(), rows));
-        let Decision { verdict, best, basis, .. } = self.decide(&heaps, wants_move.then_some(Wanted::ONE), budget)?;
-        // Where play can return, a move that keeps the win need not bring it nearer.
-        if matches!(basis, Basis::Search { has_met_a_cycle: true, .. }) {
+        let Decision { verdict, best, basis, grundy, .. } =
+            self.decide(&heaps, wants_move.then_some(Wanted::ONE), budget)?;
+        // Where play can return, a move that keeps the win need not bring it nearer. A search that stops at
+        // the first win may not have seen that, but one for Grundy values has.
+        let is_unsure = matches!(basis, Basis::Search { .. }) && grundy.is_none();
+        if is_unsure && !Plan::of(&law.heap, Known::default()).never_repeats() {
             return Ok(None);
         }
         let mut choices = Vec::new();

@@ -50,19 +50,20 @@ impl Entries {
         (!(misere && heap.splits())).then_some(Self { program, heap })
     }
 
-    /// The heaps of a list, and the index that each has in it. In normal play equal heaps cancel in pairs.
+    /// The heaps of a list, and the index that each has in it.
+    ///
+    /// In normal play equal heaps cancel in pairs. One pair stays, since two heaps on which play never ends are a tie.
     pub fn heaps(&self, list: &[IBig], meter: &mut Meter) -> Result<(Copies, Vec<usize>)> {
         meter.spend(64 * list.len() as u64)?;
         let mut indices = (0..list.len()).collect_vec();
-        if self.heap.variables.len() == 1 && !self.heap.misere && list.len() > 2 {
-            let mut unpaired: HashMap<&IBig, usize> = HashMap::default();
-            for (index, entry) in list.iter().enumerate() {
-                if unpaired.remove(entry).is_none() {
-                    unpaired.insert(entry, index);
-                }
-            }
-            // A position needs a heap, so one pair stays if no other does.
-            indices = if unpaired.is_empty() { vec![0, 0] } else { unpaired.into_values().sorted_unstable().collect() };
+        if self.heap.variables.len() == 1 && !self.heap.misere {
+            let mut kept: HashMap<&IBig, usize> = HashMap::default();
+            list.iter().for_each(|entry| *kept.entry(entry).or_default() += 1);
+            kept.values_mut().for_each(|copies| *copies = (*copies).min(2 + *copies % 2));
+            indices.retain(|&index| {
+                let left = kept.get_mut(&list[index]).expect("each entry was counted");
+                std::mem::replace(left, left.saturating_sub(1)) > 0
+            });
         }
         let heap = |&index: &usize| {
             let values = [list[index].clone(), index.into(), list.len().into()];

@@ -1,9 +1,11 @@
 //! Writes a law of a list game: a sort and a loop, or an xor.
 
+mod sorts;
+
 use itertools::Itertools;
 use lastone_base::error::Result;
-use lastone_lang::expr::build::{plus, replaced};
-use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Role, Sort};
+use lastone_lang::expr::build::replaced;
+use lastone_lang::expr::{Clause, Expr, Name, Role, Sort};
 use lastone_lang::program::Program;
 use lastone_prove::laws::{Order, Recipe, Run, Stated, Worth};
 use lastone_prove::pattern::Cycle;
@@ -30,29 +32,42 @@ pub(crate) fn write(law: &Stated, program: &Program, code: &mut Draft) -> Result
         }
         Recipe::Fold { lists, order, .. } if order.is_sorted && lists.len() > 1 => return Ok(false),
         Recipe::Fold { lists, .. } => built.is_some_and(|(list, _)| lists.contains(list)),
-        Recipe::Lead(_) | Recipe::Picks { .. } => false,
-        Recipe::Losing(_) | Recipe::Runs { .. } => true,
+        Recipe::Counts { each, .. } => each.exprs().any(reads_built),
+        Recipe::Lead(_) | Recipe::Picks { .. } | Recipe::Key(_) => false,
+        Recipe::Losing(_) | Recipe::Xor { .. } | Recipe::Runs { .. } => built.is_some(),
     };
     let (name, result) = if program.has_gain() { ("lead", "int") } else { ("first_wins", "bool") };
     let outer = code.open(format!("fn {name}({}) -> {result}", code.parameters()));
     code.explain_overflow();
+    // A bag is sorted first only where its places are read.
+    let reads_places = |input: &&Name| match &law.recipe {
+        Recipe::Counts { .. } => built.is_some(),
+        Recipe::Fold { .. } | Recipe::Picks { .. } => matches!(input.role, Role::Given(_)),
+        Recipe::Key(play) => {
+            let mut starts = program.variables.iter().filter_map(|variable| variable.start.as_ref());
+            Some(input.role) != play.pool.map(Role::State) || starts.any(|start| start.names(&|name| name == *input))
+        }
+        _ => true,
+    };
     let inputs = code.inputs.clone();
+    let sorts = inputs.iter().filter(reads_places).any(|input| input.sort == Sort::Bag);
+    code.sort_bags(inputs.iter().filter(reads_places));
     if !matches!(law.recipe, Recipe::Picks { .. }) {
-        code.sort_bags(
-            inputs
-                .iter()
-                .filter(|input| !matches!(law.recipe, Recipe::Fold { .. }) || matches!(input.role, Role::Given(_))),
-        );
         code.refuse_outside(law.holds_for.as_ref());
-    } else {
-        code.sort_bags(&program.givens);
     }
     if let Some((list, start)) = built.filter(|_| needs_built) {
         let start = Translator::new(code).value(start);
         let start = if list.sort == Sort::Bag { format!("sorted({start})") } else { start };
         code.lines(format!("let {} = {start}", written(list)));
     }
-    code.costs("N log N for lists of length N", "N");
+    let is_one_pass = match &law.recipe {
+        Recipe::Fold { order, .. } => !order.is_sorted,
+        recipe => matches!(recipe, Recipe::Xor { .. } | Recipe::Counts { .. } | Recipe::Runs { .. }),
+    };
+    match is_one_pass && !sorts && !needs_built {
+        true => code.costs_for_lists("N", "1"),
+        false => code.costs_for_lists("N log N", "N"),
+    }
     match &law.recipe {
         Recipe::Losing(losing) => {
             let losing = Translator::new(code).condition(losing);
@@ -63,10 +78,13 @@ pub(crate) fn write(law: &Stated, program: &Program, code: &mut Draft) -> Result
             code.lines(format!("return {lead}"));
             code.costs("1", "1");
         }
+        Recipe::Xor { each, value } => xor(code, each, value),
+        Recipe::Counts { each, counts, losing } => count(code, each, counts, losing),
+        Recipe::Key(play) => sorts::play_out(code, program, play),
         Recipe::Runs { list, cut, cycle, tables } => runs(code, list, *cut, *cycle, tables),
         Recipe::Picks { pool, item, gains } => {
             let pool = built.map_or(Expr::Name(pool.clone()), |(_, start)| start.clone());
-            picks(code, &pool, item, gains);
+            sorts::picks(code, &pool, item, gains);
         }
         Recipe::Fold { lists, order, first, step, worth } => fold(code, lists, *order, *first, step, *worth)?,
         Recipe::Heaps(_) => unreachable!("heaps are written as a game of their own"),
@@ -75,36 +93,34 @@ pub(crate) fn write(law: &Stated, program: &Program, code: &mut Draft) -> Result
     Ok(true)
 }
 
-/// The first player's lead is the keys of every other item, less the second player's gain of all.
-fn picks(code: &mut Draft, pool: &Expr, item: &Name, [first, second]: &[Expr; 2]) {
-    let each = || vec![Clause::For(item.clone(), Domain::Items(pool.clone()))];
-    let of_each = |value: Expr| match value == Expr::Name(item.clone()) {
-        true => pool.clone(),
-        false => Expr::Comprehension(Box::new(value), each()),
-    };
-    let is_shared = first == second;
-    let keys = of_each(if is_shared { first.clone() } else { plus(first, second) });
-    let keys = Translator::new(code).value(&Expr::Call(Function::Sorted, vec![keys]));
-    code.lines(format!("let keys = {keys}"));
-    if is_shared {
-        return code.lines(
-            "
-            let total = 0
-            for key in keys
-                total = key - total
-            return total",
-        );
-    }
-    let paid = Translator::new(code).value(&Expr::Call(Function::Sum, vec![of_each(second.clone())]));
-    code.remark("The second player is paid for every item. The first takes every other one, and so wins its key.");
-    code.lines(format!(
-        "
-        let total = 0 - {paid}
-        for turn in 0..len(keys) - 1
-            if turn % 2 == 0
-                total += keys[len(keys) - 1 - turn]
-        return total"
-    ));
+fn xor(code: &mut Draft, each: &Clause, value: &Expr) {
+    code.lines("let total = 0");
+    Translator::new(code).scoped(|own| {
+        own.enter(each);
+        let value = match value {
+            Expr::If(test, value, otherwise) if **otherwise == Expr::number(0) => {
+                own.enter(&Clause::If((**test).clone()));
+                own.value(value)
+            }
+            _ => own.value(value),
+        };
+        own.code.lines(format!("total ^= {value}"));
+    });
+    code.lines("return total != 0");
+}
+
+fn count(code: &mut Draft, each: &Clause, counts: &[(Name, Expr)], losing: &Expr) {
+    counts.iter().for_each(|(name, _)| code.lines(format!("let {} = 0", written(name))));
+    let mut own = Translator::new(code);
+    own.scoped(|own| {
+        own.enter(each);
+        for (name, test) in counts {
+            let test = own.condition(test);
+            own.code.lines(format!("if {test}\n  {} += 1", written(name)));
+        }
+    });
+    let losing = Translator::of_inputs(own.code, losing).condition(losing);
+    code.lines(format!("return !{losing}"));
 }
 
 fn fold(code: &mut Draft, lists: &[Name], order: Order, first: i64, step: &Expr, worth: Worth) -> Result<()> {
@@ -117,11 +133,12 @@ fn fold(code: &mut Draft, lists: &[Name], order: Order, first: i64, step: &Expr,
         _ => None,
     })?;
     let (list, result) = (written(&lists[0]), written(&names[0]));
+    if order.is_sorted {
+        code.lines(format!("let {list} = sorted({list})"));
+    }
     code.lines(format!("let {result} = {first}"));
-    let outer = if let [_] = lists {
-        let sorted = if order.is_sorted { format!("sorted({list})") } else { list };
-        let ordered = if order.is_backwards { format!("reversed({sorted})") } else { sorted };
-        code.open(format!("for {} in {ordered}", written(&names[1])))
+    let outer = if lists.len() == 1 && !order.is_backwards {
+        code.open(format!("for {} in {list}", written(&names[1])))
     } else {
         let places =
             if order.is_backwards { format!("len({list}) - 1 down to 0") } else { format!("0..len({list}) - 1") };
@@ -135,9 +152,6 @@ fn fold(code: &mut Draft, lists: &[Name], order: Order, first: i64, step: &Expr,
     code.lines(format!("{result} = {step}"));
     code.close(outer);
     code.lines(if worth == Worth::Lead { format!("return {result}") } else { format!("return {result} != 0") });
-    if !order.is_sorted {
-        code.costs("N for lists of length N", "N");
-    }
     Ok(())
 }
 
@@ -168,5 +182,4 @@ fn runs(code: &mut Draft, list: &Name, cut: i64, cycle: Cycle, tables: &[(Run, V
                 run = 0
         return total != 0"
     ));
-    code.costs("N for a list of length N", "1");
 }
