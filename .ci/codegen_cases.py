@@ -162,7 +162,8 @@ LAWS = [
         range(1, 30),
     ),
     (
-        "state a{}; limit a in 1..99; move a -= [x] for x in a if x % 2 == player % 2",
+        "state a{}, total = 0; limit a in 1..99; win if total > 0 && total % 3 == 0; win if len(a) == 0 && player == 2"
+        "; move a -= [x], total += x for x in distinct(a)",
         True,
         range(1, 30),
     ),

@@ -18,7 +18,7 @@ Instance = dict[str, Any]
 
 # Only an exponential search is exact for these, so they need a conjecture.
 NOT_EXACT = {
-    *("chalkboard-xor", "colored-pieces", "sequential-nim", "stone-game-vi", "stoned-game", "subtree-removal"),
+    *("chalkboard-xor", "colored-pieces", "sequential-nim", "stoned-game", "subtree-removal"),
     *("sum-game", "tree-coloring", "vowels-game", "wording-game"),
 }
 # Where random numbers would be no position of the problem, or a far easier one than its tests have.

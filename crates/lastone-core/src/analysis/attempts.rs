@@ -129,10 +129,6 @@ impl Analysis {
             if !best.choices.is_empty() || decision.best.choices.is_empty() {
                 decision.best = best;
             }
-            // The look at the moves may have gone further than the search for the winner.
-            if let (Basis::Search { has_met_a_cycle, .. }, None) = (&mut decision.basis, &decision.heaps) {
-                *has_met_a_cycle |= self.has_met_a_cycle(position, budget)?;
-            }
         }
         Ok(decision)
     }

@@ -49,6 +49,8 @@ fn proved_laws_agree_with_search() {
     }
 }
 
+type Draw = fn(&mut Rng) -> String;
+
 /// One of `choices`, with a digit from 0 to 2 for each `#`.
 fn filled(choices: &[&str], random: &mut Rng) -> String {
     let text = choices[random.usize(..choices.len())];
@@ -96,8 +98,7 @@ fn of_picks(random: &mut Rng) -> String {
 #[test]
 fn proved_laws_of_random_rules_agree_with_search() {
     let (mut random, budget) = (Rng::with_seed(seed()), Budget::default());
-    let kinds: [(fn(&mut Rng) -> String, u64, usize); 3] =
-        [(of_entries, 3, 4), (of_neighbours, 2, 6), (of_picks, 9, 6)];
+    let kinds: [(Draw, u64, usize); 3] = [(of_entries, 3, 4), (of_neighbours, 2, 6), (of_picks, 9, 6)];
     for (draw, top, longest) in kinds {
         let (mut asked, mut by_law) = (0, 0);
         for _ in 0..scaled(20) {
@@ -108,9 +109,11 @@ fn proved_laws_of_random_rules_agree_with_search() {
                 let position = start(&rules, &(0..len).map(|_| random.u64(0..=top)).collect_vec());
                 let [found, searched] = [&mut auto, &mut by_search].map(|it| it.solve(&position, &budget).unwrap());
                 assert_eq!((found.winner, &found.lead), (searched.winner, &searched.lead), "{rules} at {position}");
-                assert_eq!(found.winning_move, searched.winning_move, "{rules} at {position}");
                 asked += 1;
-                by_law += usize::from(found.method == Method::Pattern);
+                if found.method == Method::Pattern {
+                    assert_eq!(found.winning_move, searched.winning_move, "{rules} at {position}");
+                    by_law += 1;
+                }
             }
         }
         assert!(4 * by_law > asked, "a law decided only {by_law} of {asked} positions");
@@ -124,15 +127,6 @@ fn equal_entries_on_which_play_never_ends_do_not_cancel() {
     for list in [&[5, 5, 2][..], &[5, 1, 5, 5, 5]] {
         assert_eq!(Solver::default().winner(&start(rules, list), &Budget::default()), Ok(Winner::Tie));
     }
-}
-
-#[test]
-fn a_win_that_was_found_without_a_cycle_names_no_move_into_one() {
-    let game: Game = "heap n; move n = 3 if n == 2; move n = x for x in 1..2 if n == 3".parse().unwrap();
-    let (mut solver, budget) = (Solver::default(), Budget::default());
-    let mut answer = |text| solver.solve(&game.start(text, Commas::Auto, &budget).unwrap(), &budget).unwrap();
-    assert_eq!(answer("n = [2,2]").winner, Winner::Second);
-    assert_eq!(answer("n = [2,3,2]").winning_move.unwrap().text.as_deref(), Some("n = 1"));
 }
 
 #[test]

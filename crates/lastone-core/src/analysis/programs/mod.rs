@@ -202,14 +202,6 @@ impl Analysis {
         Ok(Decision::new(verdict, basis))
     }
 
-    /// Whether a search of the game of `position` has come back to a state.
-    pub(super) fn has_met_a_cycle(&mut self, position: &Position, budget: &Budget) -> Result<bool> {
-        Ok(match Row::lone(position) {
-            Some(row) => self.explorer(row, budget)?.has_met_a_cycle(),
-            None => self.programs.sums.as_ref().is_some_and(|sums| sums.suits(position) && sums.has_met_a_cycle()),
-        })
-    }
-
     fn require_search(&self) -> Result<()> {
         match self.method {
             Method::Auto | Method::Search => Ok(()),
