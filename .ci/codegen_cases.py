@@ -282,11 +282,11 @@ def of_laws() -> Iterator[Case]:
     for rules, is_observed, entries in LAWS:
         order = sorted if "a[i-1] if" in rules else list
         positions: list[Position] = [
-            {name: order(chance.choices(entries, k=size % 8)) for name in ("ab" if "b[]" in rules else "a")}
+            {name: order(chance.choices(entries, k=size % 7 + 1)) for name in ("ab" if "b[]" in rules else "a")}
             for size in range(48)
         ]
-        yield Case(rules, "--method pattern" + " --conjecture --timeout 200" * is_observed, positions)
-    yield Case(SIZED, "--method pattern --conjecture --timeout 200", [{"n": size} for size in range(1, 16)])
+        yield Case(rules, "--method pattern --timeout 200" + " --conjecture" * is_observed, positions)
+    yield Case(SIZED, "--method pattern --timeout 200 --conjecture", [{"n": size} for size in range(1, 16)])
 
 
 def of_programs(lastone: str) -> Iterator[Case]:
