@@ -34,15 +34,18 @@ export function onPage(name, hash, check, { on, holding = [], viewport = { width
     page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
     host.release = host.hold(...holding);
     try {
-      await page.goto(host.address + hash);
+      // Firefox's `load` may wait for a script that is kept back.
+      await page.goto(host.address + hash, { waitUntil: holding.length > 0 ? "domcontentloaded" : "load" });
       await check(page, host);
     } finally {
+      // A screenshot in Firefox adds a style, which the site's policy refuses.
+      const ofThePage = [...faults];
       const folder = process.env.SCREENSHOTS;
       const path = `${folder}/${isFirefox ? "firefox" : "chromium"}-${name.replace(/\W+/g, "-")}.png`;
       if (folder) await page.screenshot({ path, fullPage: true, caret: "initial" });
       await page.close();
       host.close();
-      assert.deepEqual(faults, []);
+      assert.deepEqual(ofThePage, []);
     }
   });
 }

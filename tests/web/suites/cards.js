@@ -88,13 +88,10 @@ onPage("wears the badge of what it says", link({ rules: "any where gcd(k,n)==1" 
 onPage(
   "has the first answer before it fetches the rest",
   "",
-  async (page, host) => {
-    for (const script of ["check.js", "editor.js", "finder.js"]) host.hold(script);
-    host.hold("shelf");
-    await page.reload();
+  async (page) => {
     await sees(page, "#answer", "Take 1, leaving 12");
     await sees(page, "#status", "Your move");
     assert.equal(await page.locator("#check").count(), 0);
   },
-  { on: "server" },
+  { on: "server", holding: ["check.js", "editor.js", "finder.js", "shelf"] },
 );
