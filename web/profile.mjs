@@ -6,30 +6,67 @@ import { readFileSync, writeFileSync } from "node:fs";
 const PUZZLES = ["take 1..3", "take 1..2", "nim-game", "coins-in-a-line"];
 const HEAPS = ["0", "12", "13", "10^18+1"];
 /** Milliseconds between two readings of the clock. A slow machine runs functions that a quick one does not. */
-const TICKS = [0, 1, 10, 100, 1000];
-/** Hash tables are seeded anew at each question, and some functions run only where two keys collide. */
-const REPEATS = 10;
-/** A profile has four bytes for each function. */
+const TICKS = [0, 10, 1000];
+/** Each solver answers so many questions. What runs also depends on those that it has answered before. */
+const LIFETIMES = [1, 3, 7, Number.POSITIVE_INFINITY];
+/** A profile has the module's hash, and four bytes for each function, which are 0 unless it ran. */
 const PROFILE_BYTES = 1 << 20;
 
-const [instrumented, profile] = process.argv.slice(2);
+const [instrumented, destination] = process.argv.slice(2);
+const module = new WebAssembly.Module(readFileSync(instrumented));
 let [clock, tick, replied] = [0, 0, ""];
-const host = {
-  // A clock of its own gives the same site at every build.
-  milliseconds: () => {
-    clock += tick;
-    return clock;
-  },
-  progress: () => {},
-  /** @type {(json: number, len: number) => void} */
-  reply: (json, len) => {
-    replied = bytesAt(json, len).toString();
-  },
-};
-const solver = (await WebAssembly.instantiate(readFileSync(instrumented), { host })).instance.exports;
+let profile = new Uint8Array();
 
-/** @type {(start: number, len: number) => Buffer} */
-const bytesAt = (start, len) => Buffer.from(solver.memory.buffer, start, len);
+class Solver {
+  /** @param {number} lifetime */
+  constructor(lifetime) {
+    this.lifetime = lifetime;
+    this.start();
+  }
+
+  /** @returns {void} */
+  start() {
+    const host = {
+      // A clock of its own gives the same site at every build.
+      milliseconds: () => {
+        clock += tick;
+        return clock;
+      },
+      progress: () => {},
+      /** @type {(json: number, len: number) => void} */
+      reply: (json, len) => {
+        replied = this.bytesAt(json, len).toString();
+      },
+    };
+    this.exports = new WebAssembly.Instance(module, { host }).exports;
+    this.answered = 0;
+  }
+
+  /** @type {(start: number, len: number) => Buffer} */
+  bytesAt = (start, len) => Buffer.from(this.exports.memory.buffer, start, len);
+
+  /**
+   * @param {string} text
+   * @returns {void}
+   */
+  answer(text) {
+    const request = Buffer.from(text);
+    this.bytesAt(this.exports.request(request.length), request.length).set(request);
+    this.exports.answer();
+    if (++this.answered < this.lifetime) return;
+    this.addToProfile();
+    this.start();
+  }
+
+  /** @returns {void} */
+  addToProfile() {
+    const start = this.exports.request(PROFILE_BYTES);
+    const own = this.bytesAt(start, this.exports.__write_profile(start, PROFILE_BYTES));
+    profile = own.map((byte, at) => byte | (profile[at] ?? 0));
+  }
+}
+
+const solvers = LIFETIMES.map((lifetime) => new Solver(lifetime));
 
 /**
  * @param {string} route
@@ -37,9 +74,8 @@ const bytesAt = (start, len) => Buffer.from(solver.memory.buffer, start, len);
  * @returns {Record<string, any>}
  */
 function ask(route, question) {
-  const request = Buffer.from(`${route} ${JSON.stringify({ ...question, misere: false, timeout: 3 })}`);
-  bytesAt(solver.request(request.length), request.length).set(request);
-  solver.answer();
+  const request = `${route} ${JSON.stringify({ ...question, misere: false, timeout: 3 })}`;
+  for (const solver of solvers) solver.answer(request);
   const answer = JSON.parse(replied);
   if (answer.error && tick === 0) throw new Error(`${request}: ${replied}`);
   return answer;
@@ -51,8 +87,8 @@ function ask(route, question) {
  */
 function visit(rules) {
   ask("games", {});
-  for (let repeat = 0; repeat < REPEATS; repeat++) ask("shelf", {});
   ask("read", { rules });
+  ask("shelf", {});
   ask("table", { rules, to: "47" });
   ask("code", { rules, lang: "python" });
   const explained = ask("explain", { rules, to: "10^5" });
@@ -67,5 +103,5 @@ function visit(rules) {
 
 for (tick of TICKS) PUZZLES.forEach(visit);
 
-const start = solver.request(PROFILE_BYTES);
-writeFileSync(profile, bytesAt(start, solver.__write_profile(start, PROFILE_BYTES)));
+for (const solver of solvers) solver.addToProfile();
+writeFileSync(destination, profile);
