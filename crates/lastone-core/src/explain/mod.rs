@@ -4,6 +4,7 @@ mod annotate;
 mod checkpoint;
 mod finish;
 mod first;
+mod laws;
 mod losing;
 mod programs;
 mod recurrence;

@@ -92,6 +92,9 @@ impl Analysis {
             report.rest_on(theorem);
         }
         report.annotate(self, &need, options.is_terse);
+        if !report.proves_who_loses() {
+            report.add_proved_law(budget)?;
+        }
         if options.may_observe() {
             report.observe_losing(budget)?;
         }

@@ -252,3 +252,12 @@ fn a_requirement_narrows_a_proof_and_the_first_positions() {
     let first = report("take 1..3; require n >= 5").losing.unwrap().first;
     assert_eq!(first[0].to_string(), "8");
 }
+
+#[test]
+fn a_report_tells_the_law_that_solve_uses() {
+    let picks = report("stone-game-vi");
+    assert_eq!((picks.status, picks.obstacle), (Status::Proved, None));
+    assert!(picks.statement.contains("the largest `a[i]+b[i]`"), "{}", picks.statement);
+    let entries = report("state a[]; move a[i] -= k for i in indices(a) for k in 1..a[i] if k % (i + 2) == 1");
+    assert!(entries.statement.contains("each entry is a game of its own"), "{}", entries.statement);
+}
