@@ -243,10 +243,14 @@ def of_rules() -> Iterator[Case]:
     for rules in TURNS + ["0.77; first move split", "1,2; first move split"]:
         yield Case(rules, f"{TO} --method table", small)
     for rules in TURNS:
-        yield Case(f"{rules}; misere", f"{TO} --method {chance.choice(['table', 'search', 'memo'])} --returns move", small)
+        yield Case(
+            f"{rules}; misere", f"{TO} --method {chance.choice(['table', 'search', 'memo'])} --returns move", small
+        )
     yield from (Case(rules, f"{TO} --method rolling", small) for rules in both(WINDOWS))
     for rules in both(["nim-game", "coins-in-a-line"]):
-        yield from (Case(rules, f"--method {method}", lone([*range(9), 900])) for method in ("memo", "table", "rolling"))
+        yield from (
+            Case(rules, f"--method {method}", lone([*range(9), 900])) for method in ("memo", "table", "rolling")
+        )
     for rules in COINS:
         for end in ("left", "right", "either"):
             returns = "winner" if end == "right" else "lead"

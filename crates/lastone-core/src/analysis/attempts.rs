@@ -191,9 +191,11 @@ impl Analysis {
             }
             let has_more_to_come =
                 matches!(effort, Effort::Steps(_) | Effort::BeforeAPlan) && budget.can_retry_after(&error);
-            // How far a table got says more than that a search failed too.
+            // How far a table or a quotient got says more than that a search failed too.
             let says_less = error.is_undecided()
-                && matches!(&failure, Some((Attempt::Values | Attempt::Plan, first)) if first.is_undecided());
+                && failure.as_ref().is_some_and(|(earlier, first)| {
+                    matches!(earlier, Attempt::Values | Attempt::Plan | Attempt::Quotient) && first.is_undecided()
+                });
             if !has_more_to_come && !says_less {
                 failure = Some((attempt, error));
             }

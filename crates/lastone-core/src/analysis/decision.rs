@@ -44,7 +44,7 @@ pub(crate) enum Basis {
     /// A search, which has valued so many positions.
     Search {
         positions: u64,
-        has_met_a_cycle: bool,
+        may_cycle: bool,
     },
     /// A partial misère quotient and a search that ends in it, as a noun phrase.
     Quotient(String),
@@ -87,7 +87,7 @@ impl Decision {
 }
 
 impl Basis {
-    pub(super) const NEW_SEARCH: Self = Self::Search { positions: 0, has_met_a_cycle: false };
+    pub(super) const NEW_SEARCH: Self = Self::Search { positions: 0, may_cycle: false };
 
     pub(crate) fn method(&self) -> Method {
         match self {

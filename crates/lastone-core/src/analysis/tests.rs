@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use lastone_base::efforts;
 use lastone_base::seeded::{sampled, scaled};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -136,7 +137,9 @@ proptest! {
             _ => game.table(&TableOptions::new(heap), &budget).and_then(|table| table.summary(&budget)).map(drop),
         };
         prop_assert!(answered.as_ref().err().is_none_or(|error| error.is_undecided()), "{answered:?}");
-        // A question has up to three extras after its end.
-        prop_assert!(budget.trials().work.load(Relaxed) < 5 * EFFORT);
+        // A question has up to three extras after its end, and the wording of a report has efforts of its own.
+        let wording = efforts::RULE_OF_A_MOVE + efforts::AUTOMATON_AS_AN_EXTRA + efforts::FIRST_LOSERS;
+        let allowed = 5 * EFFORT + if question == 1 { wording } else { 0 };
+        prop_assert!(budget.trials().work.load(Relaxed) < allowed);
     }
 }

@@ -131,3 +131,8 @@ fn a_fold_is_held_to_the_rules() {
         assert!(verdict(&with(&true_one, pointer, value)).is_err(), "{pointer}");
     }
 }
+
+#[test]
+fn a_game_with_an_opening_is_certified_by_its_own_automaton() {
+    assert_eq!(certificate("n; first move 1")["claim"]["of"], "outcome");
+}

@@ -22,9 +22,11 @@ use crate::analysis::Analysis;
 impl Explanation {
     /// Adds what the provers and the facts for `need` have found. One that `is_terse` gets no example.
     pub(super) fn annotate(&mut self, analysis: &Analysis, need: &Need, is_terse: bool) {
+        // Otherwise the values are those of another game, such as the one after the opening.
+        let has_own_values = self.rules.0.one_line().is_none_or(|game| game.rules().heaps_add());
         for byproduct in analysis.byproducts(need) {
             match byproduct {
-                Byproduct::Values(solution) => self.solution = Some(solution),
+                Byproduct::Values(solution) => self.solution = has_own_values.then_some(solution),
                 Byproduct::Quotient { quotient, is_needed } => self.add_quotient(&quotient, is_needed, is_terse),
             }
         }

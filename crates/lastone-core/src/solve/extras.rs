@@ -63,7 +63,7 @@ impl Solver {
     ) -> Result<Option<Move>> {
         let length = match (length, &decision.basis) {
             (Some(length), _) => length,
-            (None, Basis::Search { positions, has_met_a_cycle: true }) => {
+            (None, Basis::Search { positions, may_cycle: true }) => {
                 // The states that are not on the way to the win may have no end.
                 let steps = efforts::EXTRA.saturating_add(positions.saturating_mul(1 << 12));
                 match self.analysis.length(position, &budget.clone().with_effort(steps)) {

@@ -109,6 +109,17 @@ fn a_winner_who_could_move_again_for_ever_makes_progress() {
 }
 
 #[test]
+fn a_winner_makes_progress_whatever_was_asked_before() {
+    let moves = "move n = 3 if n == 2; move n = x for x in [2, 1] if n == 3";
+    for (declared, earlier, position) in [("state", "2", "3"), ("heap", "2 2", "2 3 2")] {
+        let (rules, mut solver) = (format!("{declared} n; {moves}"), Solver::default());
+        let mut solve = |position| solver.solve(&start(&rules, position).unwrap(), &Budget::default()).unwrap();
+        solve(earlier);
+        assert_eq!(solve(position).winning_move.unwrap().text.unwrap(), "n = 1", "{rules}");
+    }
+}
+
+#[test]
 fn a_start_keeps_to_require_and_no_range_runs_past_it() {
     let budget = &Budget::default();
     for (text, valid, broken) in [

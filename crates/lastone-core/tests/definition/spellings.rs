@@ -180,8 +180,13 @@ fn has_one_spelling(game: &HeapGame) -> bool {
 }
 
 fn check(rules: &Game, heaps: &[u64]) {
+    let own = shape(&rules.to_string()).unwrap();
+    // The code 0.0 allows no move, and no statement of a program says that.
+    if own.rules().all_moves().any(|moves| *moves == Moves::default()) {
+        return;
+    }
     let text = written_out(&rules.to_string());
-    let (program, own) = (text.parse().unwrap(), shape(&rules.to_string()).unwrap());
+    let program = text.parse().unwrap();
     assert_agrees_with_search(&text, &itertools::join(heaps, " "));
     assert_same_position(rules, &program, heaps);
     // Heaps that split and do not add are a bag that grows, which has no fast form.

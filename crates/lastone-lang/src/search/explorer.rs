@@ -77,8 +77,8 @@ impl Explorer {
 
     /// Whether a winning move may lead round in a circle, so that only the quickest is sure to win.
     pub fn has_met_a_cycle(&self) -> bool {
-        self.exact.1.outcomes.has_met_a_cycle
-            || self.compiled.as_ref().is_some_and(|(_, all)| all.outcomes.has_met_a_cycle)
+        self.exact.1.outcomes.measure.has_met_a_cycle
+            || self.compiled.as_ref().is_some_and(|(_, all)| all.outcomes.measure.has_met_a_cycle)
     }
 
     /// How the state, or the one heap, ends for the player to move. With `gain` the lead decides.

@@ -51,7 +51,10 @@ const TIED: u64 = 1 << 44;
 
 /// Who wins. The record of a position is a set of flags.
 #[derive(Default)]
-pub struct Outcomes;
+pub struct Outcomes {
+    /// Whether some option led back to a position on the way to it.
+    pub has_met_a_cycle: bool,
+}
 
 impl Outcomes {
     const OPEN: u8 = 1;
@@ -70,6 +73,7 @@ impl<Gain> Measure<Gain> for Outcomes {
             return Look::Needs(option[0]);
         }
         *seen |= 1 << cell;
+        self.has_met_a_cycle |= cell == Self::OPEN;
         if cell == Self::LOSE { Look::Enough } else { Look::Next }
     }
 

@@ -147,7 +147,6 @@ pub struct Descent<M, C> {
     cursor: Vec<u64>,
     /// The positions whose options are all seen, and whose value hangs on a cycle.
     unsure: Vec<Node>,
-    pub has_met_a_cycle: bool,
     lease: Lease,
 }
 
@@ -159,7 +158,6 @@ impl<M: Default, C: MemoCell> Descent<M, C> {
             trail: Trail::new(budget),
             cursor: Vec::new(),
             unsure: Vec::new(),
-            has_met_a_cycle: false,
             lease: budget.lease(),
         }
     }
@@ -177,10 +175,9 @@ impl<M: Default, C: MemoCell> Descent<M, C> {
             return Ok(self.memo.get(root));
         }
         let mut node = root;
-        let found = self.descend(arena, &mut node, meter).and_then(|()| {
-            self.has_met_a_cycle |= !self.unsure.is_empty();
-            cycles::settle(arena, &mut self.unsure, &mut self.memo, M::COUNTS_MOVES, meter)
-        });
+        let found = self
+            .descend(arena, &mut node, meter)
+            .and_then(|()| cycles::settle(arena, &mut self.unsure, &mut self.memo, M::COUNTS_MOVES, meter));
         if let Err(halt) = found {
             self.retreat(node, &halt, meter.budget());
             return Err(halt);

@@ -42,10 +42,6 @@ impl SumSearch {
         self.outcomes.positions().max(self.lengths.positions())
     }
 
-    pub fn has_met_a_cycle(&self) -> bool {
-        self.outcomes.has_met_a_cycle
-    }
-
     pub fn verdict(&mut self, state: &Position, meter: &mut Meter) -> Result<Verdict> {
         let root = self.arena.root(&key_of(state.clone(), meter)?)?;
         self.outcomes.value(&mut self.arena, root, meter).map(|cell| Race::of(cell).verdict).map_err(Halt::into_error)

@@ -14,6 +14,7 @@ use lastone_base::budget::Budget;
 use lastone_base::error::{Error, Result};
 use lastone_base::method::Method;
 use lastone_lang::expr::{Datum, Name};
+use lastone_lang::plan::{Known, Plan};
 use lastone_lang::position::{Group, Heaps, Instance, Part, Position};
 use lastone_lang::program::Verdict;
 use lastone_lang::rules::Turn;
@@ -198,8 +199,9 @@ impl Analysis {
         self.require_search()?;
         let search = self.sum_search(position, budget);
         let verdict = search.verdict(position, &mut budget.meter()).map_err(after_a_search)?;
-        let basis = Basis::Search { positions: search.positions(), has_met_a_cycle: search.has_met_a_cycle() };
-        Ok(Decision::new(verdict, basis))
+        // This search has an order of its own, so it may not have met the cycle that the first written move starts.
+        let may_cycle = position.parts.iter().any(may_repeat);
+        Ok(Decision::new(verdict, Basis::Search { positions: search.positions(), may_cycle }))
     }
 
     fn require_search(&self) -> Result<()> {
@@ -307,6 +309,10 @@ impl Analysis {
     }
 }
 
+fn may_repeat(part: &Part) -> bool {
+    matches!(part, Part::Program(instance, _) if !Plan::of(instance.program(), Known::default()).never_repeats())
+}
+
 fn searched_by(explorer: &Explorer) -> Basis {
-    Basis::Search { positions: explorer.positions(), has_met_a_cycle: explorer.has_met_a_cycle() }
+    Basis::Search { positions: explorer.positions(), may_cycle: explorer.has_met_a_cycle() }
 }
