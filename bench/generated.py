@@ -100,7 +100,7 @@ def slowest(name: str, text: str, *options: str) -> tuple[str, float]:
     kind = next((kind for sign, kind in signs.items() if sign in source.replace("memory", "")), "formula")
     for method in re.findall(r"^function (\w+)", text, re.MULTILINE):
         source += f"{HARNESS}int main() {{ call(&Solution::{method}); }}\n"
-    compiler = ["g++", "-std=c++17", "-O2", "-x", "c++", "-", "-o", WORK / "generated"]
+    compiler = ["g++", "-std=c++17", "-O2", "-x", "c++", "-", "-o", str(WORK / "generated")]
     subprocess.run(compiler, input=source, text=True, check=True)
     worst = 0.0
     for values in [HARD[name]] if name in HARD else [instance(text, draw) for draw in range(DRAWS)]:

@@ -1,7 +1,7 @@
 """How many random list games get a law, and how many get a wrong one.
 
 Half are built to obey a law. The others are the same kinds of game with one more move, which only long lists or large
-entries have. Each answer is held against a search, on lists that are longer or larger than those that a law is fitted to.
+entries have. Each answer is held against a search, on longer or larger lists than those that a law is fitted to.
 
     python3 bench/laws.py [--games N] [--bin LASTONE]
 """

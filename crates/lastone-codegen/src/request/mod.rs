@@ -124,6 +124,10 @@ impl<'a> Request<'a> {
                 Some(code) => Ok(code),
                 None => of_program::by_conjecture(game, model, options, returns, facts, budget),
             },
+            Approach::Loops if !self.allows(approach) => {
+                Err(self
+                    .advise_a_loop(Error::undecided("undecided: lastone proves no pattern for this kind of program")))
+            }
             Approach::Loops => {
                 let (mut code, mut model) = (options.draft(), model.clone());
                 model.follow(options);

@@ -239,6 +239,12 @@ fn a_search_warns_where_the_limits_allow_too_many_positions() {
 }
 
 #[test]
+fn a_pattern_never_falls_back_on_a_loop() {
+    let options = CodeOptions::new(Language::Python).with_method(Method::Pattern);
+    assert!(listing("wording-game", options).unwrap_err().is_undecided());
+}
+
+#[test]
 fn limits_past_64_bits_are_met_or_refused() {
     assert!(for_a_judge("1..3; limit n in 1..10^250", Language::Java).contains("reduced(readWord(), 0, 4)"));
     let halves = "state n; move n = n / 2 gain 1 if n > 0; limit n in 1..2^64";

@@ -107,7 +107,12 @@ fn proved_laws_of_random_rules_agree_with_search() {
             let mut by_search = Solver::new(SolveOptions::default().with_method(Method::Search));
             for len in 0..=longest {
                 let position = start(&rules, &(0..len).map(|_| random.u64(0..=top)).collect_vec());
-                let [found, searched] = [&mut auto, &mut by_search].map(|it| it.solve(&position, &budget).unwrap());
+                // A bag can grow without end, and then no search finishes.
+                let searched = match by_search.solve(&position, &budget.clone().with_effort(1 << 22)) {
+                    Err(error) if error.is_undecided() => break,
+                    searched => searched.unwrap(),
+                };
+                let found = auto.solve(&position, &budget).unwrap();
                 assert_eq!((found.winner, &found.lead), (searched.winner, &searched.lead), "{rules} at {position}");
                 asked += 1;
                 if found.method == Method::Pattern {
