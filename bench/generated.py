@@ -96,7 +96,7 @@ def slowest(name: str, text: str, *options: str) -> tuple[str, float]:
     """What kind of code is written, and its longest time, which is infinite past the limits of time or memory."""
     command = [LASTONE, "code", name, "--lang", "cpp", "--judge", *options]
     source = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    signs = {"CONJECTURE": "conjecture", " search(": "search", "memo": "recursion", "It takes seconds": "table"}
+    signs = {"CONJECTURE": "conjecture", "pending": "search", "memo": "recursion", "seconds": "table"}
     kind = next((kind for sign, kind in signs.items() if sign in source.replace("memory", "")), "formula")
     for method in re.findall(r"^function (\w+)", text, re.MULTILINE):
         source += f"{HARNESS}int main() {{ call(&Solution::{method}); }}\n"

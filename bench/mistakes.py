@@ -21,7 +21,7 @@ from dataclasses import dataclass
 import solutions
 from tools import WORK, header, lastone, row
 
-MISTAKES_A_KIND = 4
+MISTAKES_A_KIND = 6
 OWN_INPUTS = 3000
 SWAPPED: dict[type[ast.cmpop], type[ast.cmpop]] = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 

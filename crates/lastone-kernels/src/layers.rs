@@ -91,7 +91,9 @@ impl Layers {
         let mut values = [[T::default(); LANES]; WORDS];
         for first in (0..len.div_ceil(64)).step_by(WORDS) {
             with_lanes!(self.isa, lanes => {
-                let mut bytes = [[[0; LANES]; WORDS]; 2];
+                // A nested array would be copied into place, which takes longer than all the rest.
+                let mut zeros = [0; 2 * WORDS * LANES];
+                let (bytes, _) = zeros.as_chunks_mut::<LANES>().0.as_chunks_mut::<WORDS>();
                 for (digit, words) in self.digits.iter().enumerate().take_while(|(_, words)| !words.is_empty()) {
                     for (block, &word) in bytes[digit / 8].iter_mut().zip(&words[first..]) {
                         lanes.add_where(block, word, 1 << (digit % 8));

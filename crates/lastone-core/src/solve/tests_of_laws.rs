@@ -172,3 +172,11 @@ fn an_undecided_answer_tells_of_a_conjecture() {
     let error = Solver::default().solve(&start(TURTLES, &[1; 200]), &budget).unwrap_err();
     assert_eq!(error.settings(), [Setting::Conjecture], "{error}");
 }
+
+#[test]
+fn a_law_answers_where_the_moves_are_too_many_to_list() {
+    let mut solver = Solver::new(SolveOptions::default().with_conjecture());
+    for (piles, winner) in [([1, 1, 1_000_000_000], Winner::First), ([1, 1_000_000_000, 1], Winner::Second)] {
+        assert_eq!(solver.winner(&start("sequential-nim", &piles), &Budget::default()), Ok(winner));
+    }
+}

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use lastone_base::advice::Shortage;
 use lastone_base::budget::{Budget, Meter};
-use lastone_base::error::{ErrorKind, Result};
+use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_lang::expr::Sort;
 
 use super::board::{Board, Columns};
@@ -38,10 +38,11 @@ pub(super) struct Reach {
 
 /// `None` where the work was too much, while there is `budget` left for other work.
 pub(super) fn within_reach<T>(result: Result<T>, budget: &Budget) -> Result<Option<T>> {
+    let is_too_much = |error: &Error| {
+        error.kind() == ErrorKind::Limit || matches!(error.shortage(), Some(Shortage::Time | Shortage::Memory))
+    };
     match result {
-        Err(error) if matches!(error.shortage(), Some(Shortage::Time | Shortage::Memory)) => {
-            budget.check().map(|()| None)
-        }
+        Err(error) if is_too_much(&error) => budget.check().map(|()| None),
         result => result.map(Some),
     }
 }

@@ -99,7 +99,7 @@ impl Conjectures {
         if is_early {
             let brief = budget.clone().with_effort(self.laws.steps_before(position, budget)?);
             match exact.decide(position, wanted, &brief) {
-                Err(error) if budget.can_retry_after(&error) => {}
+                Err(error) if budget.can_retry_after(&error) || error.kind() == ErrorKind::Limit => {}
                 ended => return ended,
             }
             if let Some(decision) = self.laws.decide(position, wanted.is_some(), budget)? {
