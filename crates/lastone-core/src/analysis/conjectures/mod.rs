@@ -13,7 +13,7 @@ use dashu_int::UBig;
 use lastone_base::advice::Shortage;
 use lastone_base::budget::Budget;
 use lastone_base::efforts;
-use lastone_base::error::Result;
+use lastone_base::error::{Error, ErrorKind, Result};
 use lastone_lang::ruleset::Ruleset;
 use lastone_prove::fact::Fact;
 use lastone_prove::formulas::{Conjecture, Diligence, Observation, refusal};
@@ -44,7 +44,7 @@ fn in_stages<T>(is_at_hand: bool, budget: &Budget, mut attempt: impl FnMut(Stage
         half = half.with_effort(efforts::BEFORE_A_KNOWN_CONJECTURE);
     }
     let undecided = match attempt(Stage::Exact, &half) {
-        Err(error) if budget.can_retry_after(&error) => error,
+        Err(error) if falls_short(&error, budget) => error,
         ended => return ended,
     };
     let refused = match budget.traced("Conjecture", |budget| attempt(Stage::Conjecture, budget).map(Some)) {
@@ -57,6 +57,11 @@ fn in_stages<T>(is_at_hand: bool, budget: &Budget, mut attempt: impl FnMut(Stage
         reason if error.is_undecided() && reason != error.message() => error.adding(reason),
         _ => error,
     })
+}
+
+/// Whether the exact attempts ended for the size of the question, so that a conjecture may still answer it.
+fn falls_short(error: &Error, budget: &Budget) -> bool {
+    budget.can_retry_after(error) || error.kind() == ErrorKind::Limit
 }
 
 fn conjectured(mut prover: Conjecturer, need: &Need, budget: &Budget) -> Result<Fact> {

@@ -25,7 +25,7 @@ use lastone_prove::winning::Wanted;
 
 use super::judge::judge;
 use super::laws::Laws;
-use super::{Stage, conjectured, in_stages};
+use super::{Stage, conjectured, falls_short, in_stages};
 use crate::analysis::Analysis;
 use crate::analysis::decision::{Basis, Best, Decision};
 
@@ -99,7 +99,7 @@ impl Conjectures {
         if is_early {
             let brief = budget.clone().with_effort(self.laws.steps_before(position, budget)?);
             match exact.decide(position, wanted, &brief) {
-                Err(error) if budget.can_retry_after(&error) || error.kind() == ErrorKind::Limit => {}
+                Err(error) if falls_short(&error, budget) => {}
                 ended => return ended,
             }
             if let Some(decision) = self.laws.decide(position, wanted.is_some(), budget)? {
