@@ -30,6 +30,7 @@ HARD: dict[str, Instance] = {
     "flip-game": {"n": "-".join(["+" * 20] * 30)},
     "kill-all-pawns": {"kx": 0, "ky": 0, "positions": [[3 * k + 1, 17 * k % 50] for k in range(15)]},
     "number-game": {"t": 100, "n": 2 * 3**4 * 5**2 * 7 * 11 * 13 * 17},
+    "sequential-nim": {"t": 1, "a": [1, 10**9] * 50_000},
     "stone-division": {"parts": [2, 3, 5, 7, 11, 13, 17, 19, 23, 29], "n": 897_612_484_786_617_600},
     "stone-game-vi": {"a": [1 + place % 100 for place in range(10**5)], "b": [50] * 10**5},
     "sum-game": {"a": "?" * 10**5},

@@ -177,6 +177,6 @@ fn an_undecided_answer_tells_of_a_conjecture() {
 fn a_law_answers_where_the_moves_are_too_many_to_list() {
     let mut solver = Solver::new(SolveOptions::default().with_conjecture());
     for (piles, winner) in [([1, 1, 1_000_000_000], Winner::First), ([1, 1_000_000_000, 1], Winner::Second)] {
-        assert_eq!(solver.winner(&start("sequential-nim", &piles), &Budget::default()), Ok(winner));
+        assert_eq!(solver.judge(&start("sequential-nim", &piles), &Budget::default()).unwrap().winner, winner);
     }
 }
