@@ -76,18 +76,16 @@ impl Translator<'_> {
         if self.known.floor(parts).is_none() {
             self.code.open(format!("if !any_negative({all})"));
         }
-        match parts {
-            Expr::Call(Function::Repeat, of)
-                if let Expr::List(one) = &of[0]
-                    && let [part] = &one[..] =>
-            {
-                let count = self.value(&of[1]);
-                let is_positive =
-                    if self.known.at_least(&of[1], 0) { "true".to_owned() } else { format!("{count} > 0") };
-                Parts::Equal { all, part: self.value(part), is_odd: format!("({is_positive} && {count} % 2 == 1)") }
-            }
-            _ => Parts::Listed(all),
+        if let Expr::Call(Function::Repeat, of) = parts
+            && let Expr::List(one) = &of[0]
+            && let [part] = &one[..]
+        {
+            let count = self.value(&of[1]);
+            let is_positive = if self.known.at_least(&of[1], 0) { "true".to_owned() } else { format!("{count} > 0") };
+            let is_odd = format!("({is_positive} && {count} % 2 == 1)");
+            return Parts::Equal { all, part: self.value(part), is_odd };
         }
+        Parts::Listed(all)
     }
 
     /// The condition on which `rule` has a move, if that takes no loop.

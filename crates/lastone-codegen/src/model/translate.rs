@@ -94,23 +94,24 @@ impl<'a> Translator<'a> {
             Clause::If(Expr::Binary(Op::And, first, second)) => {
                 return [first, second].into_iter().for_each(|part| self.enter(&Clause::If((**part).clone())));
             }
-            Clause::For(name, domain) if let Some(only) = sole_value(domain) => {
-                let only = self.value(only);
-                self.code.lines(format!("keep {} = {only}", written(name)));
-                return self.known.enter(clause);
-            }
             Clause::If(condition) => format!("if {}", self.condition(condition)),
             Clause::For(name, domain) => {
+                if let Some(only) = sole_value(domain) {
+                    let only = self.value(only);
+                    self.code.lines(format!("keep {} = {only}", written(name)));
+                    return self.known.enter(clause);
+                }
                 let domain = match domain {
                     Domain::Range(first, last) => format!("{}..{}", self.value(first), self.value(last)),
                     Domain::Items(Expr::Call(Function::Indices, list)) => {
                         format!("0..len({}) - 1", self.value(&list[0]))
                     }
-                    Domain::Items(Expr::Call(Function::Reversed, list))
-                        if let Expr::Call(Function::Range, ends) = &list[0] =>
-                    {
-                        format!("{} down to {}", self.value(&ends[1]), self.value(&ends[0]))
-                    }
+                    Domain::Items(whole @ Expr::Call(Function::Reversed, list)) => match &list[0] {
+                        Expr::Call(Function::Range, ends) => {
+                            format!("{} down to {}", self.value(&ends[1]), self.value(&ends[0]))
+                        }
+                        _ => self.value(whole),
+                    },
                     Domain::Items(list) => self.value(list),
                     Domain::Subsets(list) => format!("subsets({})", self.value(list)),
                     Domain::Partitions(total) => format!("partitions({}, 1)", self.value(total)),
@@ -123,14 +124,14 @@ impl<'a> Translator<'a> {
     }
 
     pub(crate) fn condition(&mut self, expr: &Expr) -> String {
+        if let Some((fold, whole @ Expr::Comprehension(item, clauses))) = all_or_any(expr) {
+            return self.comprehension(fold, whole, item, clauses);
+        }
         match expr {
             Expr::Not(inner) => format!("!{}", self.condition(inner)),
             Expr::Binary(op @ (Op::And | Op::Or), left, right) => {
                 let second = self.assuming(left, *op == Op::And, |inner| inner.condition(right));
                 format!("({} {} {second})", self.condition(left), op.syntax().0)
-            }
-            _ if let Some((fold, whole @ Expr::Comprehension(item, clauses))) = all_or_any(expr) => {
-                self.comprehension(fold, whole, item, clauses)
             }
             Expr::Binary(op, left, right) if op.level() == Op::COMPARISON => {
                 format!("({} {} {})", self.value(left), op.syntax().0, self.value(right))

@@ -118,18 +118,17 @@ impl Ranges {
             Expr::Call(Function::Item, of) if matches!(&of[0], Expr::Name(rows) if rows.sort == Sort::Lists) => {
                 Extent::between(0.0, self.of(&of[0]).len)
             }
-            Expr::Call(Function::Slice, of)
-                if let [list, start, end @ Expr::Binary(Op::Add, base, width)] = &of[..]
-                    && **base == *start =>
-            {
-                let list = self.of(list);
-                let ends_are_natural = self.of(start).low >= 0.0 && self.of(end).low >= 0.0;
-                if ends_are_natural { list.with_len(list.len.min(self.of(width).high)) } else { list }
-            }
-            Expr::Call(function, arguments) => {
-                let parts: Vec<Extent> = arguments.iter().map(|argument| self.of(argument)).collect();
-                call(*function, parts[0], parts[parts.len() - 1])
-            }
+            Expr::Call(function, arguments) => match (function, &arguments[..]) {
+                (Function::Slice, [list, start, end @ Expr::Binary(Op::Add, base, width)]) if **base == *start => {
+                    let list = self.of(list);
+                    let ends_are_natural = self.of(start).low >= 0.0 && self.of(end).low >= 0.0;
+                    if ends_are_natural { list.with_len(list.len.min(self.of(width).high)) } else { list }
+                }
+                _ => {
+                    let parts: Vec<Extent> = arguments.iter().map(|argument| self.of(argument)).collect();
+                    call(*function, parts[0], parts[parts.len() - 1])
+                }
+            },
         };
         // Infinity less infinity is no number.
         let extent = if extent.low.is_nan() || extent.high.is_nan() { Extent::ANY } else { extent };

@@ -137,8 +137,10 @@ impl Observed {
     pub fn observation(&self) -> Observation {
         let formula = match &self.0 {
             Kind::OfLists(passed) => passed.law.losing(&passed.board),
-            Kind::OfASize(law) if let Recipe::Losing(losing) = law.recipe() => Some(losing),
-            Kind::OfASize(_) => None,
+            Kind::OfASize(law) => match law.recipe() {
+                Recipe::Losing(losing) => Some(losing),
+                _ => None,
+            },
         };
         let formula = formula.map(|formula| formula.to_string());
         let holds_for = self.holds_for().map(|test| test.to_string());
