@@ -11,8 +11,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         Ok(game) => game,
         Err(error) => return check_error(&error, program),
     };
+    // The normal form leaves out the problem's own names and letters.
+    let declared = |game: &Game| -> Vec<_> {
+        game.inputs().into_iter().map(|input| (input.name, input.kind, input.is_given, input.has_start)).collect()
+    };
     match Game::parse(&game.to_string(), &budget()) {
-        Ok(again) => assert_eq!(again.inputs(), game.inputs()),
+        Ok(again) => assert_eq!(declared(&again), declared(&game)),
         Err(error) => assert!(matches!(error.kind(), ErrorKind::Undecided | ErrorKind::Limit), "{game}: {error}"),
     }
     let state = match game.start(position, Commas::Auto, &budget()) {
