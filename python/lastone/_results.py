@@ -301,6 +301,8 @@ class Explanation(Result):
     quotient: Quotient | None = None
     losing: LosingPositions | None = None
     automaton: Automaton | None = None
+    left_automaton: Automaton | None = None
+    """In its place, one whose numbers start together. A number that has ended gives the base as its digit."""
     obstacle: Obstacle | None = None
     recurrence: Recurrence | None = None
     stopped: str | None

@@ -185,6 +185,7 @@ to_python! {
         "quotient": report.quotient,
         "losing": report.losing,
         "automaton": report.automaton,
+        "left_automaton": report.left_automaton,
         "obstacle": report.obstacle,
         "recurrence": report.recurrence,
         "stopped": report.stopped,

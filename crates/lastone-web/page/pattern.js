@@ -81,7 +81,7 @@ function findings(report, { effort, longer }, hasSeveralHeaps) {
     stopped && prose(sentence(`the search stopped: ${stopped.replace(/ \(.*\)$/, "")}`), "aside"),
     h("div", {}, glossary(lead)),
     certainty === "proved" && disclosure("The proof, and the theory behind it", behind),
-    automaton(report.automaton),
+    automaton(report.automaton ?? report.left_automaton, !report.automaton),
     quotient(report.quotient),
     goesFurther && longer,
   ];

@@ -58,15 +58,18 @@ export function recurrence(found) {
 
 /**
  * @param {?Automaton | undefined} found
+ * @param {boolean} isAlignedLeft
  * @returns {Child}
  */
-export function automaton(found) {
+export function automaton(found, isAlignedLeft) {
   if (!found) return null;
   const { places, reads, accepting, states } = found;
   const digits = reads.length > 1 ? "one digit of each at a time" : "its digits";
+  const alignment = isAlignedLeft ? "Align them at the left, with no leading 0, and fill up with _ on the right. " : "";
+  const written = (/** @type {number} */ digit) => (isAlignedLeft && digit === places[1] ? "_" : digit);
   const usage =
-    `Write ${listed(reads.map((name) => `\`${name}\``))} with the place values ${places.join(", ")}, … Start in state 0 ` +
-    `and follow ${digits}, the highest first. To end in a state marked L loses. To end elsewhere, or to find no arrow, wins.`;
+    `Write ${listed(reads.map((name) => `\`${name}\``))} with the place values ${places.join(", ")}, … ${alignment}` +
+    `Start in state 0 and follow ${digits}, the highest first. To end in a state marked L loses. To end elsewhere, or to find no arrow, wins.`;
   const rows = states.map((arrows, state) =>
     h(
       "tr",
@@ -76,7 +79,7 @@ export function automaton(found) {
       h(
         "td",
         {},
-        arrows.map(({ digits, to }) => h("code", {}, `${digits.join()} → ${to}`)),
+        arrows.map(({ digits, to }) => h("code", {}, `${digits.map(written).join()} → ${to}`)),
       ),
     ),
   );

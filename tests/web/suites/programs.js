@@ -89,5 +89,8 @@ onPage(
 
     await page.fill("#rules", "take (k,0), (0,k), (k,k), (k,k+1), (k+1,k)");
     await sees(page, "#automaton", "→");
+
+    await page.fill("#rules", "state a, b; move a = a/2 if a > 0 && a <= b; move b -= k for k in 1..b/2");
+    await sees(page, "#automaton", "_,1 →");
   },
 );

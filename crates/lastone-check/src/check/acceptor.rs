@@ -19,6 +19,8 @@ pub(super) struct Places {
     pub a: i64,
     pub b: i64,
     pub second: i64,
+    /// Whether numbers start together, and go on with blanks. These are a base, and the digit a is the blank.
+    pub is_left: bool,
 }
 
 /// It reads the digits of its tracks from the most significant, and rejects all strings that are not greedy.
@@ -31,13 +33,25 @@ pub(super) struct Acceptor {
     accepts: Vec<bool>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum NextDigit {
+    Any,
+    NotZero,
+    Padding,
+}
+
 fn too_large() -> Error {
     Error::undecided("undecided: the checker's automata would be too large")
 }
 
 impl Places {
     pub(super) fn radix(self) -> usize {
-        (self.a + self.b) as usize
+        (self.a + self.b) as usize + usize::from(self.is_left)
+    }
+
+    /// The digit that fills up a shorter number.
+    pub(super) fn padding(self) -> usize {
+        if self.is_left { self.a as usize } else { 0 }
     }
 
     /// All tuples of digits, in the order of their letters.
@@ -48,7 +62,7 @@ impl Places {
     }
 
     /// The greedy digits, least significant first.
-    fn digits(self, number: &UBig, meter: &mut Meter) -> Result<Vec<usize>> {
+    pub(super) fn digits(self, number: &UBig, meter: &mut Meter) -> Result<Vec<usize>> {
         let (mut values, mut memory) = (vec![UBig::ONE, UBig::from(self.second as u64)], meter.budget().lease());
         while let [.., lower, last] = &values[..]
             && last <= number
@@ -81,9 +95,15 @@ impl Places {
         meter: &mut Meter,
     ) -> Result<Acceptor> {
         let (letters, mut memory) = (self.letters(tracks.len())?, meter.budget().lease());
-        let on_top = |digits: &[usize]| digits.iter().map(|&it| self.b == 1 && it as i64 == self.a).collect::<Vec<_>>();
-        // Beside the caller's state stands which tracks just read the top digit. `None` has read a bad string.
-        let mut states = vec![Some((start, vec![false; tracks.len()]))];
+        let rule_after = |&digit: &usize| if digit as i64 == self.a { NextDigit::Padding } else { NextDigit::Any };
+        let obeys = |(rule, &digit): (&NextDigit, &usize)| match rule {
+            NextDigit::Any => true,
+            NextDigit::NotZero => digit != 0,
+            NextDigit::Padding => digit == self.padding(),
+        };
+        let first_rule = if self.is_left { NextDigit::NotZero } else { NextDigit::Any };
+        // Beside the caller's state stands what each track may read next. `None` has read a bad string.
+        let mut states = vec![Some((start, vec![first_rule; tracks.len()]))];
         let mut numbers = BTreeMap::from([(states[0].clone(), 0)]);
         let mut built = Acceptor { places: self, tracks, next: Vec::new(), accepts: Vec::new() };
         while let Some(state) = states.get(built.next.len()).cloned() {
@@ -91,9 +111,8 @@ impl Places {
             memory.grow(1024 + 24 * letters.len() as u64)?;
             let mut row = Vec::new();
             for digits in &letters {
-                let allowed =
-                    state.as_ref().filter(|(_, top)| top.iter().zip(digits).all(|(&top, &it)| !top || it == 0));
-                let target = allowed.map(|(key, _)| (step(key, digits), on_top(digits)));
+                let allowed = state.as_ref().filter(|(_, rules)| rules.iter().zip(digits).all(obeys));
+                let target = allowed.map(|(key, _)| (step(key, digits), digits.iter().map(rule_after).collect()));
                 row.push(*numbers.entry(target).or_insert_with_key(|target| {
                     states.push(target.clone());
                     states.len() - 1
@@ -101,8 +120,9 @@ impl Places {
             }
             built.next.push(row);
             // Where U(1) is a, a last digit a would be worth as much.
-            let may_end = |top: &[bool]| self.second > self.a || !top.contains(&true);
-            built.accepts.push(state.is_some_and(|(key, top)| may_end(&top) && accepts(&key)));
+            let may_end =
+                |rules: &[NextDigit]| self.is_left || self.second > self.a || !rules.contains(&NextDigit::Padding);
+            built.accepts.push(state.is_some_and(|(key, rules)| may_end(&rules) && accepts(&key)));
         }
         built.minimal(meter)
     }
@@ -116,6 +136,7 @@ impl Places {
             Ok(whole)
         };
         match statement {
+            atom if self.is_left && !atom.sums().is_empty() => self.step(atom, meter),
             Logic::Zero(sum) => self.sign_test(sum, |value| value == 0, meter),
             Logic::NotNegative(sum) => self.sign_test(sum, |value| value >= 0, meter),
             Logic::Multiple(sum, modulus) => {
@@ -171,7 +192,7 @@ impl Places {
 
     fn digit_test(self, test: DigitTest, meter: &mut Meter) -> Result<Acceptor> {
         let (a, b, second) = test.numeration().recurrence();
-        if self != (Self { a: a.into(), b: b.into(), second: second.into() }) {
+        if self != (Self { a: a.into(), b: b.into(), second: second.into(), is_left: false }) {
             return Err(super::refuted("its numeration cannot read the powers or the bits in its rules"));
         }
         match test {
@@ -194,15 +215,15 @@ impl Places {
     }
 }
 
-fn word(number: &IBig) -> Result<i64> {
+pub(super) fn word(number: &IBig) -> Result<i64> {
     i32::try_from(number).map(i64::from).map_err(|_| too_large())
 }
 
-fn tracks(sum: &Affine) -> Vec<u32> {
+pub(super) fn tracks(sum: &Affine) -> Vec<u32> {
     sum.factors.keys().copied().collect()
 }
 
-fn factors(sum: &Affine) -> Result<Vec<i64>> {
+pub(super) fn factors(sum: &Affine) -> Result<Vec<i64>> {
     sum.factors.values().map(word).collect()
 }
 
@@ -241,11 +262,17 @@ impl Acceptor {
         !self.accepts.contains(&true)
     }
 
-    /// Whether leading zeros never change its answer, as they do not in those of statements.
+    /// Whether padding never changes its answer, as it does not in those of statements.
     pub(super) fn ignores_padding(&self) -> bool {
-        self.next[0][0] == 0
+        let padding = vec![self.places.padding(); self.tracks.len()];
+        let padded = |state: usize| self.after(state, &self.tracks, &padding);
+        match self.places.is_left {
+            true => (0..self.next.len()).all(|state| self.accepts[padded(state)] == self.accepts[state]),
+            false => padded(0) == 0,
+        }
     }
 
+    /// Only where numbers are aligned at the right.
     pub(super) fn contains(&self, number: impl Fn(u32) -> UBig, meter: &mut Meter) -> Result<bool> {
         let words = self.tracks.iter().map(|&it| self.places.digits(&number(it), meter)).collect::<Result<Vec<_>>>()?;
         let letter = |place| words.iter().map(|word| word.get(place).copied().unwrap_or(0)).collect::<Vec<_>>();
@@ -302,12 +329,24 @@ impl Acceptor {
             next
         };
         // The hidden numbers may be the longer ones.
-        let (mut start, mut known) = (BTreeSet::from([0]), 0);
-        while start.len() > known {
-            meter.spend(16 * (start.len() * guesses.len()) as u64)?;
-            known = start.len();
-            start.extend(step(&start, &vec![0; kept.len()]));
+        let padding = vec![self.places.padding(); kept.len()];
+        let mut after_padding = |state: usize| {
+            let (mut states, mut known) = (BTreeSet::from([state]), 0);
+            while states.len() > known {
+                meter.spend(16 * (states.len() * guesses.len()) as u64)?;
+                known = states.len();
+                states.extend(step(&states, &padding));
+            }
+            Ok::<_, Error>(states)
+        };
+        let (mut start, mut accepts) = (BTreeSet::from([0]), self.accepts.clone());
+        if self.places.is_left {
+            for (state, accepts) in accepts.iter_mut().enumerate() {
+                *accepts = after_padding(state)?.iter().any(|&later| self.accepts[later]);
+            }
+        } else {
+            start = after_padding(0)?;
         }
-        self.places.build(kept, start, step, |states| states.iter().any(|&state| self.accepts[state]), meter)
+        self.places.build(kept, start, step, |states| states.iter().any(|&state| accepts[state]), meter)
     }
 }

@@ -19,6 +19,7 @@ const THEOREM: &str = "induction: play ends, no move leads from one losing posit
     position has a move to a losing one or is already won";
 
 struct KernelCheck<'a> {
+    /// Aligned at the right, whatever the listed automaton is.
     places: Places,
     listed: &'a ListedAutomaton,
     relation: Relation,
@@ -38,7 +39,10 @@ pub fn check(game: &Ruleset, claim: &Claim, listed: &ListedAutomaton, meter: &mu
     {
         return Err(refuted("its recurrence is not that of a known numeration"));
     }
-    let places = Places { a: a.into(), b: b.into(), second: second.into() };
+    if listed.aligned_left && (b != 0 || listed.fold.is_some() || !listed.more_folds.is_empty()) {
+        return Err(refuted("it aligns numbers at the left, which needs a base and allows no fold"));
+    }
+    let places = Places { a: a.into(), b: b.into(), second: second.into(), is_left: false };
     let (relation, heaps) = relation_of(game, claim.of, listed)?;
     let bounds = (0..)
         .zip(&listed.below)
@@ -105,9 +109,27 @@ fn across(rank: &ListedRank, alteration: &Alteration, test: fn(&Affine, &Affine)
 }
 
 impl KernelCheck<'_> {
+    /// How the listed automaton writes numbers.
+    fn own_places(&self) -> Places {
+        Places { is_left: self.listed.aligned_left, ..self.places }
+    }
+
+    /// The automaton of a `statement`, with numbers written that way.
+    fn decide_likewise(&self, statement: &Logic, meter: &mut Meter) -> Result<Acceptor> {
+        let plain = self.places.decide(statement, meter)?;
+        if !self.listed.aligned_left {
+            return Ok(plain);
+        }
+        let steps = statement.in_steps(self.places.a as u32).unwrap_or_else(|| statement.clone());
+        if !self.places.decide(&steps, meter)?.join(&plain, |a, b| a != b, meter)?.is_empty() {
+            return Err(refuted("the checker's two readings of its rules differ"));
+        }
+        self.own_places().decide(&steps, meter)
+    }
+
     fn losing(&self, meter: &mut Meter) -> Result<Acceptor> {
         let ListedAutomaton { reads, accepting, transitions, .. } = self.listed;
-        let (radix, states) = (self.places.radix(), transitions.len());
+        let (radix, states) = (self.own_places().radix(), transitions.len());
         let is_row =
             |row: &Vec<u32>| row.len() == radix.pow(reads.len() as u32) && row.iter().all(|&it| (it as usize) < states);
         if states == 0 || !transitions.iter().all(is_row) || accepting.iter().any(|&it| it as usize >= states) {
@@ -118,11 +140,11 @@ impl KernelCheck<'_> {
             transitions[state as usize][digits.iter().rev().fold(0, |sum, it| sum * radix + it)]
         };
         let losing =
-            self.places.build((0..reads.len() as u32).collect(), 0, step, |it| accepting.contains(it), meter)?;
+            self.own_places().build((0..reads.len() as u32).collect(), 0, step, |it| accepting.contains(it), meter)?;
         if losing.ignores_padding() {
             Ok(losing)
         } else {
-            Err(refuted("leading zeros change what its automaton accepts"))
+            Err(refuted("leading zeros or trailing blanks change what its automaton accepts"))
         }
     }
 
@@ -214,9 +236,11 @@ impl KernelCheck<'_> {
     }
 
     fn require_kernel(&self, losing: &Acceptor, window: Logic, meter: &mut Meter) -> Result<()> {
-        let window = self.places.decide(&(self.domain.clone() & window), meter)?;
-        let mut truth = self.places.decide(&self.relation.may_lose, meter)?.and(&window, meter)?;
+        let window = self.decide_likewise(&(self.domain.clone() & window), meter)?;
+        let mut truth = self.decide_likewise(&self.relation.may_lose, meter)?.and(&window, meter)?;
         for (pairs, alteration) in self.moves.iter().zip(&self.relation.moves) {
+            let pairs =
+                if self.listed.aligned_left { &self.decide_likewise(&alteration.joins(), meter)? } else { pairs };
             let winning = pairs.and(&window, meter)?.and(&losing.renamed(|track| alteration.after(track)), meter)?;
             if !winning.and(losing, meter)?.is_empty() {
                 return Err(refuted("a move joins two positions that its automaton accepts"));

@@ -5,6 +5,7 @@ pub mod automaton;
 mod bundles;
 mod closed;
 mod grundy;
+mod left;
 mod outcomes;
 mod quotient;
 mod small_states;

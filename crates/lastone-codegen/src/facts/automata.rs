@@ -47,7 +47,13 @@ fn table(automaton: &Automaton, code: &mut Draft, inputs: &[String], has_value: 
     let accepts =
         code.look_up("ACCEPTS", &(0..states).map(|state| automaton.accepts(state).into()).collect_vec(), "state");
     code.explain("The digits are read from the top. NEXT has the automaton's next state, for each state and digits.");
-    write_places(automaton, code);
+    let is_left = automaton.numeration().is_aligned_left();
+    let base = radix - usize::from(is_left);
+    if is_left {
+        write_digits(base, code);
+    } else {
+        write_places(automaton, code);
+    }
     let head = if has_value { "heap_value({}) -> heap" } else { "first_wins({}) -> bool" };
     let outer = code.open(format!("fn {}", head.replace("{}", &code.parameters())));
     code.refuse_outside(None);
@@ -65,20 +71,38 @@ fn table(automaton: &Automaton, code: &mut Draft, inputs: &[String], has_value: 
     } else {
         code.lines(format!("let largest = {largest}\nlet state = 0"));
     }
-    code.lines("let places = places_up_to(largest)");
-    let within = code.open("for i in len(places) - 1 down to 0");
-    let digits =
-        names.iter().fold("0".to_owned(), |front, name| format!("({front}) * {radix} + int({name} / places[i])"));
-    code.lines(format!("let letter = {}", digits.replacen(&format!("(0) * {radix} + "), "", 1)));
-    names.iter().for_each(|name| code.lines(format!("{name} %= places[i]")));
+    let letter_of = |digits: Vec<String>| {
+        let joined = digits.into_iter().reduce(|front, digit| format!("({front}) * {radix} + {digit}"));
+        format!("let letter = {}", joined.unwrap_or_default())
+    };
+    let within;
+    if is_left {
+        code.lines("let count = length_of(largest)");
+        let rows = (1..=names.len()).map(|row| format!("digits{row}")).collect_vec();
+        rows.iter().zip(&names).for_each(|(row, name)| code.lines(format!("let {row} = left_digits({name}, count)")));
+        within = code.open("for i in 0..count - 1");
+        code.lines(letter_of(rows.iter().map(|row| format!("{row}[i]")).collect()));
+    } else {
+        code.lines("let places = places_up_to(largest)");
+        within = code.open("for i in len(places) - 1 down to 0");
+        code.lines(letter_of(names.iter().map(|name| format!("int({name} / places[i])")).collect()));
+        names.iter().for_each(|name| code.lines(format!("{name} %= places[i]")));
+    }
     if has_value {
+        let (last_digit, value) = match is_left {
+            true => (base.to_string(), "with_digit(found[state], digit)"),
+            false => (
+                format!("min({radix} - 1, (int(largest) - found[state]) / int(places[i]))"),
+                "found[state] + digit * int(places[i])",
+            ),
+        };
         code.lines(format!(
             "
             let after = repeated([-1], {states})
             for state in 0..{states} - 1
                 if found[state] >= 0
-                    for digit in 0..min({radix} - 1, (int(largest) - found[state]) / int(places[i]))
-                        after[{next}] = found[state] + digit * int(places[i])
+                    for digit in 0..{last_digit}
+                        after[{next}] = {value}
             found = after"
         ));
         code.close(within);
@@ -118,5 +142,36 @@ fn write_places(automaton: &Automaton, code: &mut Draft) {
                 place = next
             return places",
         if b == 0 { "0" } else { "lower" }
+    ));
+}
+
+fn write_digits(base: usize, code: &mut Draft) {
+    code.explain(format!("The numbers start together, and one that has ended gives the digit {base}."));
+    code.lines(format!(
+        "
+        # How many digits the number has in base {base}.
+        fn length_of(number: heap) -> int
+            let length = 0
+            while number > 0
+                length += 1
+                number /= {base}
+            return length
+
+        # Its digits from the highest, filled up to that count.
+        fn left_digits(number: heap, count: int) -> [int]
+            let digits = repeated([{base}], count)
+            for i in length_of(number) - 1 down to 0
+                digits[i] = int(number % {base})
+                number /= {base}
+            return digits
+
+        # The value after one more digit, or -1 where that would overflow.
+        fn with_digit(value: int, digit: int) -> int
+            if digit == {base}
+                return value
+            if value > {most}
+                return -1
+            return value * {base} + digit",
+        most = (2 * LARGEST_WITH_VALUE + 16) / base as u64
     ));
 }

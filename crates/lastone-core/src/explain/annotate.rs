@@ -7,7 +7,7 @@ use lastone_base::budget::Budget;
 use lastone_base::natural::Natural;
 use lastone_lang::expr::Expr;
 use lastone_lang::relation::Relation;
-use lastone_prove::automata::{OfStates, Solution, Telling, rule_of_multiples, two_halves};
+use lastone_prove::automata::{OfStates, Solution, Telling, rule_of_formula, rule_of_multiples, two_halves};
 use lastone_prove::extent::{Extent, Turns};
 use lastone_prove::fact::{Ground, Status};
 use lastone_prove::formulas::heap_names;
@@ -41,6 +41,25 @@ impl Explanation {
                 }
             }
         }
+        if let Some(solution) = self.solution.clone().filter(|it| it.has_values() && !is_terse) {
+            self.add_values(&solution);
+        }
+    }
+
+    /// Where all that is said is that an automaton gives the Grundy values, tells first what a reader can use by hand.
+    fn add_values(&mut self, solution: &Solution) {
+        if self.statement != solution.theorem().statement {
+            return;
+        }
+        self.statement = solution.sentence_of_values();
+        let (Some(formula), Some(losing)) = (solution.telling().formula, &self.losing) else { return };
+        self.statement = format!("{} {}", losing.sentence, self.statement);
+        let Some(relation) = Relation::of_game(&self.rules.0) else { return };
+        let Ok(Some(rule)) = rule_of_formula(&relation, &formula, &Budget::default()) else { return };
+        self.strategy = Some(format!(
+            "With one heap, from a winning position, {rule}. With several heaps, leave Grundy values that xor to 0."
+        ));
+        self.proof = Some(format!("{} It checked the Grundy values likewise.", two_halves(Some(&formula), &relation)));
     }
 
     fn add_quotient(&mut self, quotient: &Quotient, is_needed: bool, is_terse: bool) {
@@ -137,6 +156,7 @@ impl Explanation {
             _ => Some(losing),
         };
         self.automaton = if formula.is_none() { solution.diagram() } else { None };
+        self.left_automaton = self.automaton.take_if(|diagram| diagram.aligned_left);
         self.solution.get_or_insert_with(|| Arc::clone(solution));
         // The report may be of Grundy values that are not proved.
         if self.status != Status::Proved {

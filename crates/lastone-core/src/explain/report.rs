@@ -70,6 +70,8 @@ pub struct Explanation {
     pub quotient: Option<MisereQuotient>,
     /// The automaton that accepts the losing positions, where the proof rests on one.
     pub automaton: Option<Diagram>,
+    /// In its place, one that reads the numbers aligned at the left.
+    pub left_automaton: Option<Diagram>,
     /// Where it is not proved who loses, what stood in the way.
     pub obstacle: Option<Obstacle>,
     /// For a program that has no proved pattern, how each position is worked out.
@@ -206,6 +208,7 @@ impl Explanation {
             record: None,
             quotient: None,
             automaton: None,
+            left_automaton: None,
             obstacle: None,
             recurrence: None,
             stopped: None,

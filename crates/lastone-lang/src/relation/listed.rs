@@ -11,6 +11,9 @@ use super::{Affine, Logic};
 pub struct ListedAutomaton {
     /// The `a`, `b` and U(1) of the place values U(m+1) = a·U(m) + b·U(m−1).
     pub recurrence: (u32, u32, u32),
+    /// Whether numbers start together. The recurrence is then that of a base, which as a digit stands for a blank.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub aligned_left: bool,
     /// The names of the numbers of a state.
     pub reads: Vec<String>,
     /// For each, a bound that play keeps it below.
@@ -58,7 +61,7 @@ impl ListedAutomaton {
     /// The oldest version of the certificate that has its fields.
     pub fn version(&self) -> u64 {
         let has_cases = self.ranking.iter().any(|rank| rank.case.is_some());
-        if has_cases || !self.more_folds.is_empty() { 3 } else { 2 }
+        if has_cases || self.aligned_left || !self.more_folds.is_empty() { 3 } else { 2 }
     }
 }
 

@@ -163,6 +163,18 @@ impl Logic {
         }
     }
 
+    /// With each of its [`parts`](Self::parts) changed, unless a `change` fails.
+    pub(super) fn with_parts(&self, change: impl FnMut(&Self) -> Option<Self>) -> Option<Self> {
+        let parts = self.parts().iter().map(change).collect::<Option<Vec<_>>>()?;
+        Some(match self {
+            Self::Not(_) => !Self::all(parts),
+            Self::All(_) => Self::all(parts),
+            Self::Any(_) => Self::any(parts),
+            Self::Exists(bound, _) => Self::exists(bound.iter().copied(), Self::all(parts)),
+            _ => self.clone(),
+        })
+    }
+
     pub fn parts(&self) -> &[Self] {
         match self {
             Self::Not(inner) | Self::Exists(_, inner) => std::slice::from_ref(inner),

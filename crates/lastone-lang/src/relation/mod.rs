@@ -9,6 +9,8 @@ mod numeration;
 mod obstacle;
 mod of_program;
 mod of_rules;
+mod quantifiers;
+mod steps;
 mod translate;
 
 use dashu_int::UBig;
@@ -16,7 +18,7 @@ use dashu_int::UBig;
 pub use self::linear::{Affine, Track};
 pub use self::listed::{ListedAutomaton, ListedFold, ListedRank, RankCase};
 pub use self::logic::{DigitTest, Logic};
-pub use self::numeration::{Digits, Numeration, pad};
+pub use self::numeration::{Digits, Numeration};
 pub use self::obstacle::Hindrance;
 pub use self::of_rules::state_of;
 pub use self::translate::Translator;

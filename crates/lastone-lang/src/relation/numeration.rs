@@ -1,4 +1,4 @@
-//! Ways to write numbers in which automata can add: bases, and Ostrowski's systems such as Zeckendorf's.
+//! Ways to write numbers for automata: bases, and Ostrowski's systems such as Zeckendorf's.
 
 use std::fmt;
 
@@ -19,12 +19,14 @@ pub struct Numeration {
     b: u8,
     /// U(−1). Where it is 0 and `b` is 1, a number does not end in the digit `a`.
     before: u8,
+    /// Whether numbers start together, and a shorter one is followed by blanks. Otherwise it has leading zeros.
+    is_left: bool,
 }
 
 impl Numeration {
     pub const BINARY: Self = Self::of_base(2);
-    pub const ZECKENDORF: Self = Self { a: 1, b: 1, before: 1 };
-    pub const PELL: Self = Self { a: 2, b: 1, before: 0 };
+    pub const ZECKENDORF: Self = Self::ostrowski(1, 1);
+    pub const PELL: Self = Self::ostrowski(2, 0);
     pub const LARGEST_BASE: u8 = 16;
 
     /// Those that are tried, in order. A power of a base, or other first places, would recognise the same sets.
@@ -33,7 +35,7 @@ impl Numeration {
         Self::ZECKENDORF,
         Self::of_base(3),
         Self::PELL,
-        Self { a: 3, b: 1, before: 1 },
+        Self::ostrowski(3, 1),
         Self::of_base(5),
         Self::of_base(6),
         Self::of_base(7),
@@ -41,17 +43,46 @@ impl Numeration {
     ];
 
     pub const fn of_base(base: u8) -> Self {
-        Self { a: base, b: 0, before: 0 }
+        Self { a: base, b: 0, before: 0, is_left: false }
+    }
+
+    const fn ostrowski(a: u8, before: u8) -> Self {
+        Self { a, b: 1, before, is_left: false }
+    }
+
+    /// The blank is written as one more digit, `base` itself. The number 0 is all blanks.
+    pub const fn aligned_left(base: u8) -> Self {
+        Self { is_left: true, ..Self::of_base(base) }
+    }
+
+    pub fn is_aligned_left(self) -> bool {
+        self.is_left
+    }
+
+    /// The one with the same digits, in which automata can add.
+    pub fn aligned_right(self) -> Self {
+        Self { is_left: false, ..self }
     }
 
     pub fn base(self) -> Option<u32> {
         (self.b == 0).then_some(self.a.into())
     }
 
-    /// The number of digits.
+    /// The number of digits, with any blank.
     #[inline]
     pub fn radix(self) -> usize {
-        usize::from(self.a + self.b)
+        usize::from(self.a + self.b) + usize::from(self.is_left)
+    }
+
+    /// The digit that fills up a shorter number.
+    #[inline]
+    pub fn padding(self) -> usize {
+        if self.is_left { self.a.into() } else { 0 }
+    }
+
+    #[inline]
+    pub fn is_blank(self, digit: usize) -> bool {
+        self.is_left && digit == self.padding()
     }
 
     /// `a`, `b` and U(1).
@@ -64,18 +95,18 @@ impl Numeration {
         match self.base() {
             Some(2) => "binary".to_owned(),
             Some(10) => "decimal".to_owned(),
-            _ => self.to_string().replace("base ", "base-"),
+            _ => self.aligned_right().to_string().replace("base ", "base-"),
         }
     }
 
-    /// Whether only 0 may follow `digit`.
+    /// Whether only the [`padding`](Self::padding) may follow `digit`.
     #[inline]
     pub fn is_top(self, digit: usize) -> bool {
-        self.b == 1 && digit == usize::from(self.a)
+        (self.b == 1 || self.is_left) && digit == usize::from(self.a)
     }
 
     pub fn may_end_on_top(self) -> bool {
-        self.before == 1
+        self.before == 1 || self.is_left
     }
 
     /// Appends a digit to a prefix (p, q), which is worth p·U(m) + q·U(m−1) while m digits are left.
@@ -105,7 +136,7 @@ impl Numeration {
     /// The digits of `number`, most significant first. 0 has none.
     pub fn digits(self, number: &UBig, meter: &mut Meter) -> Result<Digits> {
         meter.spend(2 * weight(number))?;
-        if self == Self::BINARY {
+        if self.base() == Some(2) {
             return Ok(match small(number) {
                 Some(word) => (0..number.bit_len()).rev().map(|place| (word >> place & 1) as u8).collect(),
                 None => (0..number.bit_len()).rev().map(|place| number.bit(place).into()).collect(),
@@ -146,18 +177,24 @@ impl Numeration {
         places.iter().rev().map(digit).collect()
     }
 
-    /// The digits of each number, with leading zeros up to one length.
+    /// The digits of each number, filled up to one length.
     pub fn aligned(self, numbers: &[UBig], meter: &mut Meter) -> Result<Vec<Digits>> {
         let mut words = numbers.iter().map(|number| self.digits(number, meter)).collect::<Result<Vec<_>>>()?;
         let len = words.iter().map(Digits::len).max().unwrap_or(0);
-        words.iter_mut().for_each(|word| pad(word, len));
+        words.iter_mut().for_each(|word| self.pad(word, len));
         Ok(words)
+    }
+
+    pub fn pad(self, word: &mut Digits, len: usize) {
+        let at = if self.is_left { word.len() } else { 0 };
+        word.insert_many(at, std::iter::repeat_n(self.padding() as u8, len - word.len()));
     }
 
     pub fn number(self, digits: &[u8], meter: &mut Meter) -> Result<UBig> {
         if self.b == 0 {
             meter.spend(4 * digits.len() as u64)?;
-            let text: String = digits.iter().filter_map(|&digit| char::from_digit(digit.into(), 36)).collect();
+            let digits = digits.iter().filter(|&&digit| !self.is_blank(digit.into()));
+            let text: String = digits.filter_map(|&digit| char::from_digit(digit.into(), 36)).collect();
             return Ok(UBig::from_str_radix(&text, self.a.into()).unwrap_or_default());
         }
         let (mut p, mut q) = (UBig::ZERO, UBig::ZERO);
@@ -169,13 +206,10 @@ impl Numeration {
     }
 }
 
-pub fn pad(word: &mut Digits, len: usize) {
-    word.insert_many(0, std::iter::repeat_n(0, len - word.len()));
-}
-
 impl fmt::Display for Numeration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (*self, self.base()) {
+            (_, Some(base)) if self.is_left => write!(f, "base {base}, aligned at the left"),
             (_, Some(base)) => write!(f, "base {base}"),
             (Self::ZECKENDORF, _) => f.write_str("Zeckendorf"),
             (Self::PELL, _) => f.write_str("Pell"),

@@ -10,6 +10,7 @@ use lastone_lang::ruleset::Ruleset;
 use super::compile::Compile;
 use super::dfa::Dfa;
 use super::members::Direction;
+use super::odd_parts::OddParts;
 use super::solution::Solution;
 
 /// A formula, said of all starts that meet the `conditions`. Their `inputs` are numbers from 0 up, and track i holds
@@ -32,7 +33,7 @@ pub enum Reading {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Comparison {
     Agrees,
-    /// The inputs with the least sum at which no agreement was shown. They may yet break a condition, or agree.
+    /// The smallest inputs at which no agreement was shown. They may yet break a condition, or agree.
     DiffersAt(Vec<UBig>),
     Unknown,
 }
@@ -44,7 +45,8 @@ impl Assertion<'_> {
         let has_values =
             |it: &Relation| it.may_lose == Logic::TRUE && it.dimensions.iter().all(|it| it.below.is_none());
         let relation = Relation::of_game(game).filter(|relation| !wants_values || has_values(relation));
-        let (mut translator, value) = (Translator::new(self.names()), self.inputs.len() as Track);
+        let odd_parts = OddParts::of(self.formula, self.names());
+        let (mut translator, value) = (odd_parts.translator(), self.inputs.len() as Track);
         let claim = match self.reading {
             Reading::Grundy => translator.equals(self.formula, &Affine::track(value)),
             _ => self.loses(&mut translator),
@@ -62,7 +64,8 @@ impl Assertion<'_> {
         let Some(mut tracks) = tracks else { return Ok(Comparison::Unknown) };
         tracks.extend(wants_values.then(|| Affine::track(value)));
         let meter = &mut budget.meter();
-        let (truth, claim) = (automaton.dfa.applied(&tracks, meter)?, claim.compile(automaton.numeration(), meter)?);
+        let truth = automaton.dfa.applied(&tracks, meter)?;
+        let claim = odd_parts.compile(&claim, automaton.numeration(), meter)?;
         let difference = match wants_values {
             true => truth.without(&claim, meter)?.project(|track| track == value, meter)?,
             false => truth.combine(&claim, |a, b| a != b, meter)?,
@@ -145,10 +148,12 @@ impl Assertion<'_> {
             return Ok(if is_covered && !starts.is_empty() { Comparison::Agrees } else { Comparison::Unknown });
         }
         let adds_up = Logic::equal(tracks.clone().map(Affine::track).sum::<Affine>(), Affine::track(AFTER));
-        let with_sum = difference.and(&adds_up.compile(numeration, meter)?, meter)?;
+        let is_largest = Logic::all(tracks.clone().map(|it| Logic::at_most(Affine::track(it), Affine::track(AFTER))));
+        let size = if numeration.is_aligned_left() { is_largest } else { adds_up };
+        let with_size = difference.and(&size.compile(numeration, meter)?, meter)?;
         // The least member has no more digits than the automaton has states, which is as far as this lists.
         let order: Vec<Direction> = [AFTER].into_iter().chain(tracks).map(Direction::Rising).collect();
-        let least = with_sum.members(&[], &order, 1, meter)?.pop();
+        let least = with_size.members(&[], &order, 1, meter)?.pop();
         Ok(least.map_or(Comparison::Unknown, |least| Comparison::DiffersAt(least[1..].to_vec())))
     }
 

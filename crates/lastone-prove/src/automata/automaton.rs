@@ -7,12 +7,12 @@ use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
 use lastone_base::error::Result;
 use lastone_lang::expr::Expr;
-use lastone_lang::relation::{Affine, Numeration, Translator};
+use lastone_lang::relation::{Affine, Numeration};
 
-use super::compile::Compile;
 use super::dfa::Dfa;
 use super::discover::within;
 use super::members::Direction;
+use super::odd_parts::OddParts;
 
 /// It reads one digit of each named number at a time, from the most significant, and starts in state 0.
 #[derive(Clone, Debug)]
@@ -68,10 +68,11 @@ impl Automaton {
             }
             false
         });
-        let Some(statement) = Translator::new(names.into_inner()).truth(formula) else { return Ok(None) };
+        let odd_parts = OddParts::of(formula, names.into_inner());
+        let Some(statement) = odd_parts.translator().truth(formula) else { return Ok(None) };
         let compared = within(efforts::PROVING_A_FORMULA, budget, |budget| {
             let meter = &mut budget.meter();
-            let claimed = statement.compile(self.numeration(), meter)?.and(&self.domain, meter)?;
+            let claimed = odd_parts.compile(&statement, self.numeration(), meter)?.and(&self.domain, meter)?;
             let difference = claimed.combine(&self.dfa, |a, b| a != b, meter)?;
             let order: Vec<Direction> = difference.tracks().iter().copied().map(Direction::Rising).collect();
             difference.few_members(most, meter)?.map(|count| difference.members(&[], &order, count, meter)).transpose()

@@ -6,7 +6,9 @@ use lastone_base::budget::Meter;
 use lastone_base::error::{Error, Result};
 use lastone_lang::relation::{Affine, DigitTest, Logic, Numeration, Track};
 
-use super::dfa::{Alphabet, Dfa, too_large};
+use super::alphabet::{Alphabet, too_large};
+use super::dfa::Dfa;
+use super::left;
 
 /// The tracks from here on hold the arguments of one atom, and are hidden again at once.
 const SPARE: Track = 1 << 30;
@@ -21,25 +23,33 @@ pub(crate) trait Compile {
 
 impl Compile for Logic {
     fn compile(&self, numeration: Numeration, meter: &mut Meter) -> Result<Dfa> {
-        match self {
-            Self::Zero(sum) => comparison(sum, true, numeration, meter),
-            Self::NotNegative(sum) => comparison(sum, false, numeration, meter),
-            Self::Multiple(sum, modulus) => multiple(sum, word(modulus)?, numeration, meter),
-            Self::Digits(test, arguments) if test.numeration() == numeration => {
-                digit_test(*test, meter)?.applied(arguments, meter)
-            }
-            Self::Digits(..) => Err(Error::undecided("undecided: no one numeration reads all of the rules")),
-            Self::Not(inner) => inner.compile(numeration, meter)?.complement(meter),
-            Self::All(parts) => all_of(parts, &[], numeration, meter),
-            Self::Any(parts) => {
-                let none = Dfa::constant(Alphabet::new(numeration, [])?, false, meter)?;
-                parts.iter().try_fold(none, |any, part| any.or(&part.compile(numeration, meter)?, meter))
-            }
-            Self::Exists(bound, body) => match &**body {
-                Self::All(parts) => all_of(parts, bound, numeration, meter),
-                _ => body.compile(numeration, meter)?.project(|track| bound.contains(&track), meter),
-            },
+        match numeration.base().filter(|_| numeration.is_aligned_left()) {
+            Some(base) => as_written(&self.in_steps(base).ok_or_else(left::cannot_add)?, numeration, meter),
+            None => as_written(self, numeration, meter),
         }
+    }
+}
+
+fn as_written(statement: &Logic, numeration: Numeration, meter: &mut Meter) -> Result<Dfa> {
+    let comparison = if numeration.is_aligned_left() { left::step } else { comparison };
+    match statement {
+        Logic::Zero(sum) => comparison(sum, true, numeration, meter),
+        Logic::NotNegative(sum) => comparison(sum, false, numeration, meter),
+        Logic::Multiple(sum, modulus) => multiple(sum, word(modulus)?, numeration, meter),
+        Logic::Digits(test, arguments) if test.numeration() == numeration => {
+            digit_test(*test, meter)?.applied(arguments, meter)
+        }
+        Logic::Digits(..) => Err(Error::undecided("undecided: no one numeration reads all of the rules")),
+        Logic::Not(inner) => as_written(inner, numeration, meter)?.complement(meter),
+        Logic::All(parts) => all_of(parts, &[], numeration, meter),
+        Logic::Any(parts) => {
+            let none = Dfa::constant(Alphabet::new(numeration, [])?, false, meter)?;
+            parts.iter().try_fold(none, |any, part| any.or(&as_written(part, numeration, meter)?, meter))
+        }
+        Logic::Exists(bound, body) => match &**body {
+            Logic::All(parts) => all_of(parts, bound, numeration, meter),
+            _ => as_written(body, numeration, meter)?.project(|track| bound.contains(&track), meter),
+        },
     }
 }
 
@@ -59,7 +69,7 @@ impl Dfa {
 
 /// Hides each `bound` track as soon as the parts that read it are joined.
 fn all_of(parts: &[Logic], bound: &[Track], numeration: Numeration, meter: &mut Meter) -> Result<Dfa> {
-    let mut parts = parts.iter().map(|part| part.compile(numeration, meter)).collect::<Result<Vec<_>>>()?;
+    let mut parts = parts.iter().map(|part| as_written(part, numeration, meter)).collect::<Result<Vec<_>>>()?;
     for &track in bound.iter().rev() {
         let reading: Vec<Dfa> = parts.extract_if(.., |part| part.tracks().contains(&track)).collect();
         parts.push(joined(reading, numeration, meter)?.project(|other| other == track, meter)?);
@@ -118,6 +128,10 @@ fn comparison(sum: &Affine, is_equation: bool, numeration: Numeration, meter: &m
 
 fn multiple(sum: &Affine, modulus: i64, numeration: Numeration, meter: &mut Meter) -> Result<Dfa> {
     let ((alphabet, weights), constant) = (weighed(sum, numeration)?, word(&sum.constant)?);
+    if numeration.is_aligned_left() {
+        let factors: Vec<_> = sum.factors.keys().copied().zip(sum.factors.values().flat_map(word)).collect();
+        return left::multiple(&factors, constant, modulus, numeration, meter);
+    }
     let step = |prefix, letter: usize| {
         let (p, q) = numeration.append(prefix, weights[letter]);
         Some((p.rem_euclid(modulus), q))

@@ -1,27 +1,18 @@
 //! Complete minimal automata that read one digit of several numbers at a time, the most significant first.
 //!
-//! Each accepts only valid digit strings, and leading zeros never change its answer.
+//! Each accepts only valid digit strings, and padding never changes its answer.
 
 use std::hash::Hash;
 
 use dashu_int::UBig;
 use foldhash::{HashMap, HashSet};
 use lastone_base::budget::Meter;
-use lastone_base::error::{Error, Result};
+use lastone_base::error::Result;
 use lastone_lang::relation::{Numeration, Track};
-use smallvec::SmallVec;
 
-const MOST_LETTERS: usize = 1 << 14;
+use super::alphabet::{Alphabet, too_large};
+
 const MOST_TRANSITIONS: usize = 1 << 24;
-
-/// The letters over some tracks. The digit of the first track is the lowest place of a letter.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Alphabet {
-    pub numeration: Numeration,
-    /// In rising order.
-    pub tracks: Vec<Track>,
-    pub letters: usize,
-}
 
 /// The states are numbered breadth first from the start, 0, so that equal languages give equal values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,66 +24,6 @@ pub(super) struct Dfa {
     pub dead: Option<u32>,
 }
 
-pub(super) fn too_large() -> Error {
-    Error::undecided("undecided: the automata grow too large")
-}
-
-impl Alphabet {
-    pub(super) fn new(numeration: Numeration, tracks: impl IntoIterator<Item = Track>) -> Result<Self> {
-        let mut tracks: Vec<Track> = tracks.into_iter().collect();
-        tracks.sort_unstable();
-        tracks.dedup();
-        let letters = numeration.radix().checked_pow(tracks.len() as u32).filter(|&letters| letters <= MOST_LETTERS);
-        Ok(Self { numeration, tracks, letters: letters.ok_or_else(too_large)? })
-    }
-
-    /// What a digit 1 on `track` adds to a letter, which is nothing if there is no such track.
-    pub(super) fn unit(&self, track: Track) -> usize {
-        self.tracks.binary_search(&track).map_or(0, |index| self.numeration.radix().pow(index as u32))
-    }
-
-    /// For each letter, the sum of what `worth` gives for each track and its digit.
-    pub(super) fn sums<T>(&self, worth: impl Fn(Track, usize) -> T) -> Vec<T>
-    where
-        T: Copy + Default + std::ops::Add<Output = T>,
-    {
-        let mut sums = vec![T::default()];
-        for &track in &self.tracks {
-            let digits = (0..self.numeration.radix()).map(|digit| worth(track, digit));
-            sums = digits.flat_map(|more| sums.iter().map(move |&sum| sum + more)).collect();
-        }
-        sums
-    }
-
-    /// For each letter, the letter of `other` with the same digits on the tracks that they share.
-    pub(super) fn seen_by(&self, other: &Self) -> Vec<usize> {
-        self.sums(|track, digit| digit * other.unit(track))
-    }
-
-    /// For each letter, a bit for each track whose digit passes `test`.
-    pub(super) fn masks(&self, test: impl Fn(usize) -> bool) -> Vec<u32> {
-        self.sums(|track, digit| u32::from(test(digit)) << self.tracks.partition_point(|&other| other < track))
-    }
-
-    /// The letters of `numbers`, one for each track.
-    pub(super) fn spelled(&self, numbers: &[UBig], meter: &mut Meter) -> Result<SmallVec<[u16; 96]>> {
-        let mut letters = SmallVec::<[u16; 96]>::new();
-        let mut unit = 1;
-        for number in numbers {
-            let digits = self.numeration.digits(number, meter)?;
-            letters.resize(letters.len().max(digits.len()), 0);
-            letters.iter_mut().zip(digits.iter().rev()).for_each(|(letter, &digit)| *letter += unit * u16::from(digit));
-            unit *= self.numeration.radix() as u16;
-        }
-        letters.reverse();
-        Ok(letters)
-    }
-
-    fn with(&self, other: &Self) -> Result<Self> {
-        Self::new(self.numeration, self.tracks.iter().chain(&other.tracks).copied())
-    }
-}
-
 impl Dfa {
     /// The valid strings that lead from `start` to a state that `accepts`. A `step` to `None` rejects for good.
     pub(super) fn explore<K: Copy + Eq + Hash>(
@@ -102,12 +33,11 @@ impl Dfa {
         accepts: impl Fn(K) -> bool,
         meter: &mut Meter,
     ) -> Result<Self> {
-        let numeration = alphabet.numeration;
-        let (tops, nonzero) = (alphabet.masks(|digit| numeration.is_top(digit)), alphabet.masks(|digit| digit > 0));
+        let (numeration, grammar) = (alphabet.numeration, alphabet.grammar());
         let mut memory = meter.budget().lease();
-        // Beside the caller's state stand the tracks whose last digit was the top one. State 1 is dead.
-        let mut states = vec![Some((start, 0)), None];
-        let mut numbers: HashMap<(K, u32), u32> = [((start, 0), 0)].into_iter().collect();
+        // Beside the caller's state stands that of the grammar. State 1 is dead.
+        let mut states = vec![Some((start, grammar.start)), None];
+        let mut numbers: HashMap<(K, u32), u32> = [((start, grammar.start), 0)].into_iter().collect();
         let (mut transitions, mut accepting) = (Vec::new(), Vec::new());
         while let Some(&state) = states.get(accepting.len()) {
             meter.spend(16 + alphabet.letters as u64)?;
@@ -118,10 +48,11 @@ impl Dfa {
             let len = transitions.len() + alphabet.letters;
             memory.reserve(&mut transitions, len)?;
             transitions.extend((0..alphabet.letters).map(|letter| {
-                let state = state.filter(|(_, on_top)| on_top & nonzero[letter] == 0);
-                let Some(next) = state.and_then(|(key, _)| step(key, letter)) else { return 1 };
-                *numbers.entry((next, tops[letter])).or_insert_with(|| {
-                    states.push(Some((next, tops[letter])));
+                let Some((key, on_top)) = state else { return 1 };
+                let Some(on_top) = grammar.next(on_top, letter) else { return 1 };
+                let Some(next) = step(key, letter) else { return 1 };
+                *numbers.entry((next, on_top)).or_insert_with(|| {
+                    states.push(Some((next, on_top)));
                     states.len() as u32 - 1
                 })
             }));
@@ -214,6 +145,15 @@ impl Dfa {
 
     pub(super) fn is_empty(&self) -> bool {
         self.dead == Some(0)
+    }
+
+    /// Whether padding never changes its answer, which only a guess can get wrong.
+    pub(super) fn ignores_padding(&self) -> bool {
+        let padded = |state: u32| self.next(state, self.alphabet.padding());
+        match self.numeration().is_aligned_left() {
+            true => (0..self.states() as u32).all(|state| self.accepts(padded(state)) == self.accepts(state)),
+            false => padded(0) == 0,
+        }
     }
 
     /// Whether it accepts `numbers`, one for each track.
@@ -316,8 +256,13 @@ impl Dfa {
             live.collect::<Vec<_>>()
         };
         let edges: Vec<_> = (0..self.states() as u32).map(edges_of).collect();
-        // A hidden number may be longer than all the others.
-        let mut start = self.reachable(|letter| kept[letter] == 0);
+        // A hidden number may be longer than all the others, at the end where those are padded.
+        let padding = alphabet.padding();
+        let is_padding = |letter: usize| kept[letter] == padding;
+        let (mut start, ends_well) = match self.numeration().is_aligned_left() {
+            true => (vec![0], self.leading_to_acceptance(is_padding)),
+            false => (self.reachable(is_padding), self.accepting.clone()),
+        };
         start.retain(|&state| Some(state) != self.dead);
         start.sort_unstable();
         let mut numbers: HashMap<Vec<u32>, u32> = [(start.clone(), 0)].into_iter().collect();
@@ -347,9 +292,23 @@ impl Dfa {
                 memory.push(&mut transitions, known.unwrap_or(fresh))?;
                 subset.clear();
             }
-            accepting.push(subset.iter().any(|&state| self.accepts(state)));
+            accepting.push(subset.iter().any(|&state| ends_well[state as usize]));
         }
         Self::minimal(alphabet, &transitions, &accepting, meter)
+    }
+
+    /// For each state, whether letters which are `allowed` lead from it to one that accepts.
+    fn leading_to_acceptance(&self, allowed: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut sources = vec![Vec::new(); self.states()];
+        for letter in (0..self.alphabet.letters).filter(|&letter| allowed(letter)) {
+            (0..self.states()).for_each(|state| sources[self.next(state as u32, letter) as usize].push(state));
+        }
+        let mut leads = self.accepting.clone();
+        let mut open: Vec<usize> = (0..self.states()).filter(|&state| leads[state]).collect();
+        while let Some(state) = open.pop() {
+            open.extend(sources[state].iter().filter(|&&source| !std::mem::replace(&mut leads[source], true)));
+        }
+        leads
     }
 
     /// The states that letters which are `allowed` lead to from the start.

@@ -18,12 +18,18 @@ const ARROWS_IN_A_ROW: usize = 8;
 /// their first digits, then for their second, and so on. The position loses if that ends in an accepting state, and
 /// wins if it ends in another or there is no arrow.
 ///
+/// If it is `aligned_left`, the numbers have no leading zeros and start together. One that has ended gives the base itself
+/// as its digit.
+///
 /// It displays as a line that says so, and then, unless it is large, as a table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Diagram {
     /// The name of the numeration: `base 2`, `Zeckendorf`, `Pell`.
     pub numeration: String,
+    /// Whether the numbers start together. Otherwise they end together.
+    #[serde(skip)]
+    pub aligned_left: bool,
     /// Its first place values. A number is written greedily, from the largest that fits.
     pub places: Vec<u64>,
     /// The names of the numbers.
@@ -64,6 +70,7 @@ impl Automaton {
         };
         Diagram {
             numeration: numeration.to_string(),
+            aligned_left: numeration.is_aligned_left(),
             places: numeration.small_places().iter().take(6).map(|(place, _)| *place as u64).collect(),
             reads: self.names().to_vec(),
             accepting: (0..self.states())
@@ -75,8 +82,11 @@ impl Automaton {
     }
 }
 
-pub(super) fn spelled(digits: &[u8]) -> String {
-    digits.iter().filter_map(|&digit| char::from_digit(digit.into(), 36)).collect()
+/// With `_` for the `blank`.
+pub(super) fn spelled(digits: &[u8], blank: Option<u64>) -> String {
+    let written =
+        |&digit: &u8| if blank == Some(digit.into()) { Some('_') } else { char::from_digit(digit.into(), 36) };
+    digits.iter().filter_map(written).collect()
 }
 
 impl fmt::Display for Diagram {
@@ -84,6 +94,10 @@ impl fmt::Display for Diagram {
         let (states, names) = (counted(self.states.len() as u64, "state"), listed(&self.reads, "and"));
         let each = if self.reads.len() > 1 { "one digit of each" } else { "the digits" };
         write!(f, "{states}. Write {names} with the place values {}, …", self.places.iter().join(", "))?;
+        let blank = self.places.get(1).copied().filter(|_| self.aligned_left);
+        if self.aligned_left {
+            f.write_str(" Align them at the left, with no leading 0, and fill up with _ on the right.")?;
+        }
         write!(f, " From state 0 follow {each}, the highest first.")?;
         if self.states.iter().map(Vec::len).sum::<usize>() > MOST_ARROWS_SHOWN {
             return f.write_str(" The table is too large to show here, and the JSON has it.");
@@ -98,7 +112,7 @@ impl fmt::Display for Diagram {
                     write!(f, "\n{:width$} ", "")?;
                 }
                 let is_last = index + 1 == arrows.len() || (index + 1) % ARROWS_IN_A_ROW == 0;
-                write!(f, "  {}→{to:<room$}", spelled(digits), room = if is_last { 0 } else { width })?;
+                write!(f, "  {}→{to:<room$}", spelled(digits, blank), room = if is_last { 0 } else { width })?;
             }
         }
         Ok(())

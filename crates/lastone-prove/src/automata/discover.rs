@@ -1,5 +1,7 @@
 //! The loop: fill a box, guess in every numeration, try to prove, and double the box.
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashSet};
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
@@ -29,6 +31,8 @@ pub(super) struct ProvedKernel {
 const MOST_CELL_BITS: u32 = 26;
 /// A guess is quicker in a smaller box than the look for a fold.
 const FOLDED_CELL_BITS: u32 = 14;
+/// An automaton that aligns at the right can add, and so answers more. It has smaller boxes to itself.
+const LEFT_CELL_BITS: u32 = 18;
 /// A number that stays below one of these is a few cases. It keeps its size while the box grows.
 const SMALL_BOUNDS: [i64; 6] = [2, 4, 8, 16, 32, 64];
 
@@ -62,6 +66,7 @@ pub(super) fn discover(relation: &Relation, budget: &Budget) -> Result<ProvedKer
     let mut others: HashMap<Numeration, Compiled> = HashMap::default();
     let (mut refuted, mut postponed) = (HashSet::default(), HashMap::default());
     let (mut reaches, most_bits) = (None, MOST_CELL_BITS - 2 * u32::from(!ranking.is_plain()));
+    let left = LazyCell::new(|| relation.left_numeration());
     loop {
         let axes = sample::axes(side, &below, &rising);
         let bits = sample::cell_bits(&axes);
@@ -76,7 +81,12 @@ pub(super) fn discover(relation: &Relation, budget: &Budget) -> Result<ProvedKer
             below[value] = None;
             continue;
         }
-        for numeration in own.map_or(Numeration::ALL.to_vec(), |own| vec![own]) {
+        let mut numerations = own.map_or(Numeration::ALL.to_vec(), |own| vec![own]);
+        // One large number alone reads the same from either end.
+        if bits >= LEFT_CELL_BITS && below.iter().filter(|below| below.is_none()).count() > 1 {
+            numerations.extend(*left);
+        }
+        for numeration in numerations {
             let Some(guessed) = guess(&sample, numeration, meter)? else { continue };
             let losing = with_states(guessed, &idle, meter)?;
             if refuted.contains(&losing) {

@@ -9,8 +9,9 @@ use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped};
 use lastone_lang::relation::{AFTER, Affine, Alteration, Logic, Numeration, Provenance, Relation, Track};
 
+use super::alphabet::Alphabet;
 use super::compile::Compile;
-use super::dfa::{Alphabet, Dfa};
+use super::dfa::Dfa;
 use super::ending::EndingOrder;
 use super::learn::mixed;
 use super::proof::Compiled;

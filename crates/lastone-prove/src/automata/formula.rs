@@ -12,11 +12,13 @@ use lastone_base::natural::big;
 use lastone_lang::expr::build::by;
 use lastone_lang::expr::family::Family;
 use lastone_lang::expr::{Datum, Expr, Name, Op, Role, Scope, Sort};
-use lastone_lang::relation::{AFTER, Affine, Alteration, Logic, Relation, Track};
+use lastone_lang::relation::{AFTER, Affine, Alteration, Logic, Numeration, Relation, Track};
 
 use super::automaton::Automaton;
 use super::compile::Compile;
 use super::discover::within;
+use super::members::Direction;
+use super::odd_parts::WITH_ODD_PARTS;
 use crate::formulas::cost::{reading_cost, tricks};
 use crate::formulas::fit::{Fitter, Sample, place, value_at, value_of};
 use crate::formulas::logic::Labels;
@@ -118,6 +120,28 @@ pub(super) fn plainest(
     Ok([plain, edged, shortest].into_iter().flatten().min_by_key(reading_cost))
 }
 
+/// A short formula for the Grundy value of one heap, where the `automaton` reads that heap and then its value.
+pub(super) fn of_values(automaton: &Automaton, budget: &Budget) -> Result<Option<Expr>> {
+    let [heap, value] = &inputs_of(automaton, &[])[..] else { return Ok(None) };
+    let inputs = std::slice::from_ref(heap);
+    let label = &mut |mut values: Vec<Datum>, meter: &mut Meter| {
+        let size: Vec<UBig> = values[0].items()[0].as_ubig().cloned().into_iter().collect();
+        let label = automaton.dfa.members(&size, &[Direction::Rising(1)], 1, meter)?.concat().pop();
+        let mut scope = Scope::default();
+        place(heap, values.remove(0), &mut scope);
+        Ok(label.and_then(|label| label.try_into().ok()).map(|label| Sample { label, scope }))
+    };
+    let samples = Samples::draw(inputs, 0, label, efforts::FORMULA_OF_AN_AUTOMATON / 4, budget)?;
+    let fitted = within(efforts::FORMULA_OF_AN_AUTOMATON, budget, |budget| {
+        let meter = &mut budget.meter();
+        let fitter = Fitter::new(Labels::Grundy, inputs, inputs, vocabulary(automaton, false), meter)?;
+        fitter.fit(&samples.tiers.iter().flatten().collect_vec(), TERMS, meter)
+    });
+    let Some(formula) = fitted?.flatten().as_ref().map(tidied) else { return Ok(None) };
+    let claim = Expr::binary(Op::Equal, Expr::Name(value.clone()), formula.clone());
+    Ok(automaton.exceptions(&claim, 0, budget)?.map(|_| formula))
+}
+
 fn of_cycle(automaton: &Automaton, inputs: &[Name], budget: &Budget) -> Result<Option<Expr>> {
     Ok(automaton.cycle(&mut budget.meter())?.and_then(|cycle| cycle.formula(&inputs[0])))
 }
@@ -130,7 +154,11 @@ fn vocabulary(automaton: &Automaton, plain: bool) -> Vocabulary {
         None => vec![(Family::Fibonacci, 1)],
     };
     let hints = base.filter(|&base| base > 2).map(|base| base as i32).into_iter().collect();
-    Vocabulary { nonlinear: false, binary: base == Some(2) && !plain, plain, families, hints }
+    let binary = automaton.numeration() == Numeration::BINARY && !plain;
+    let odd_part = automaton.numeration() == WITH_ODD_PARTS && !plain;
+    // The numbers of a family are told by a test of digits that are aligned at the right.
+    let families = if automaton.numeration().is_aligned_left() { Vec::new() } else { families };
+    Vocabulary { nonlinear: false, binary, odd_part, plain, families, hints }
 }
 
 fn label(automaton: &Automaton, inputs: &[Name], values: Vec<Datum>, meter: &mut Meter) -> Result<Sample> {
@@ -192,7 +220,7 @@ impl Search<'_> {
         let (other, meter) = (&self.inputs[1 - zero], &mut budget.meter());
         let mut arguments = [Affine::track(0), Affine::track(0)];
         arguments[zero] = Affine::default();
-        let dfa = self.automaton.dfa.applied(&arguments, meter)?;
+        let dfa = self.automaton.dfa.applied(&arguments, meter)?.aligned_right_if_lone(meter)?;
         let domain = Logic::TRUE.compile(dfa.numeration(), meter)?;
         of_cycle(&Automaton { names: vec![other.text.to_string()], dfa, domain }, std::slice::from_ref(other), budget)
     }

@@ -51,6 +51,7 @@ impl Solution {
         let can_fall = |rank: &ListedRank| rank.case.is_some() || rank.weights.iter().any(|&it| it != 0);
         Ok(ListedAutomaton {
             recurrence: dfa.numeration().recurrence(),
+            aligned_left: dfa.numeration().is_aligned_left(),
             reads: kept.iter().map(|it| it.name.to_string()).collect(),
             below: kept.iter().map(below).collect(),
             ranking: ranking.0.iter().map(rank).filter(can_fall).collect(),

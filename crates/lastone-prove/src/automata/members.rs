@@ -1,13 +1,9 @@
-//! Lists the tuples that an automaton accepts, and counts them, in time that grows with their digits alone.
-
-use std::ops::RangeInclusive;
+//! Lists the tuples that an automaton accepts, in time that grows with their digits alone.
 
 use dashu_int::UBig;
-use foldhash::HashMap;
 use lastone_base::budget::Meter;
 use lastone_base::error::Result;
-use lastone_base::natural::weight;
-use lastone_lang::relation::{Digits, Track, pad};
+use lastone_lang::relation::{Digits, Track};
 
 use super::dfa::Dfa;
 
@@ -16,13 +12,6 @@ use super::dfa::Dfa;
 pub(super) enum Direction {
     Rising(Track),
     Falling(Track),
-}
-
-/// How many tuples there are, and the total of their numbers.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Headcount {
-    pub count: UBig,
-    pub sum: UBig,
 }
 
 struct MemberWalk<'a> {
@@ -46,12 +35,16 @@ impl Dfa {
         let mut words = self.numeration().aligned(fixed, meter)?;
         // The listed numbers may be longer than the fixed ones, but by no loop of the automaton.
         let on_fixed = self.alphabet.sums(|track, digit| if (track as usize) < fixed.len() { digit } else { 0 });
-        let len = words.first().map_or(0, Digits::len) + self.reachable(|letter| on_fixed[letter] == 0).len();
+        let longer_by = match self.numeration().is_aligned_left() {
+            true => self.states(),
+            false => self.reachable(|letter| on_fixed[letter] == 0).len(),
+        };
+        let len = words.first().map_or(0, Digits::len) + longer_by;
         let mut memory = meter.budget().lease();
         memory.grow(128 * len as u64 * (order.len() as u64 + 1))?;
         let mut letters = vec![0; len];
         for (track, word) in (0..).zip(&mut words) {
-            pad(word, len);
+            self.numeration().pad(word, len);
             letters = with_word(&letters, word, self.alphabet.unit(track));
         }
         let mut listing = MemberWalk { dfa: self, limit, chosen: Vec::new(), found: Vec::new() };
@@ -82,58 +75,6 @@ impl Dfa {
         }
         Ok(None)
     }
-
-    /// The accepted tuples within `ranges`, one for each track, and the total of their tracks that are `summed`.
-    pub(super) fn totals(
-        &self,
-        ranges: &[RangeInclusive<UBig>],
-        summed: impl Fn(Track) -> bool,
-        meter: &mut Meter,
-    ) -> Result<Headcount> {
-        let (numeration, alphabet) = (self.numeration(), &self.alphabet);
-        let ends: Vec<UBig> = ranges.iter().flat_map(|range| [range.start().clone(), range.end().clone()]).collect();
-        let ends = numeration.aligned(&ends, meter)?;
-        let added = alphabet.sums(|track, digit| if summed(track) { digit } else { 0 });
-        let (a, b, first_place) = numeration.recurrence();
-        // A prefix is known by its state and by the ends of ranges that it still equals, two bits for each track.
-        // It holds how many tuples start with it, and their sum as p·U(m) + q·U(m−1).
-        let mut prefixes: HashMap<(u32, u32), [UBig; 3]> = HashMap::default();
-        prefixes.insert((0, (1 << ends.len()) - 1), [UBig::ONE, UBig::ZERO, UBig::ZERO]);
-        let mut memory = meter.budget().lease();
-        for place in 0..ends.first().map_or(0, Digits::len) {
-            let end_digits: Vec<usize> = ends.iter().map(|end| end[place].into()).collect();
-            let marks = |test: fn(usize, usize) -> [bool; 2]| {
-                alphabet.sums(|track, digit| {
-                    let end = 2 * alphabet.tracks.partition_point(|&other| other < track);
-                    (0..2).map(|i| u32::from(test(digit, end_digits[end + i])[i]) << (end + i)).sum::<u32>()
-                })
-            };
-            let (outside, equal) =
-                (marks(|digit, end| [digit < end, digit > end]), marks(|digit, end| [digit == end; 2]));
-            let mut longer: HashMap<_, [UBig; 3]> = HashMap::default();
-            let mut bytes = 0;
-            for ((state, touched), [count, p, q]) in prefixes {
-                meter.spend(alphabet.letters as u64 * (weight(&p) + weight(&count)))?;
-                bytes += 128 + 12 * (weight(&p) + weight(&count));
-                let (p, q) = (&p * a + q, p * b);
-                for letter in (0..alphabet.letters).filter(|&letter| touched & outside[letter] == 0) {
-                    let Some(next) = self.live_next(state, letter) else { continue };
-                    let sums = longer.entry((next, touched & equal[letter])).or_default();
-                    sums[0] += &count;
-                    sums[1] += &p + &count * added[letter];
-                    sums[2] += &q;
-                }
-            }
-            memory.resize(bytes)?;
-            prefixes = longer;
-        }
-        let mut totals = Headcount::default();
-        for (_, [count, p, q]) in prefixes.into_iter().filter(|((state, _), _)| self.accepts(*state)) {
-            totals.count += count;
-            totals.sum += p + q * (first_place - a);
-        }
-        Ok(totals)
-    }
 }
 
 fn with_word(letters: &[usize], word: &[u8], unit: usize) -> Vec<usize> {
@@ -141,9 +82,14 @@ fn with_word(letters: &[usize], word: &[u8], unit: usize) -> Vec<usize> {
 }
 
 impl Direction {
-    fn track(self) -> Track {
+    pub(super) fn track(self) -> Track {
         let (Self::Rising(track) | Self::Falling(track)) = self;
         track
+    }
+
+    /// The number below `end` that it comes to after `index` others.
+    fn nth(self, index: usize, end: usize) -> usize {
+        if matches!(self, Self::Rising(_)) { index } else { end - 1 - index }
     }
 }
 
@@ -157,8 +103,41 @@ impl MemberWalk<'_> {
             }
             return Ok(());
         };
-        let (radix, unit) = (dfa.numeration().radix(), dfa.alphabet.unit(direction.track()));
-        let useful = self.useful_states(letters, &self.choices(order), meter)?;
+        let all = self.choices(order);
+        let useful = self.useful_states(letters, |_| &all, meter)?;
+        if !dfa.numeration().is_aligned_left() {
+            return self.list_digits(letters, direction, later, &useful, letters.len(), meter);
+        }
+        // The digits give the order only among numbers of one length.
+        let is_blank = |&choice: &usize| dfa.numeration().is_blank(dfa.alphabet.digit(choice, direction.track()));
+        let (blanks, digits): (Vec<usize>, Vec<usize>) = all.iter().copied().partition(is_blank);
+        for index in 0..letters.len() {
+            let len = direction.nth(index, letters.len());
+            let ending = match len.checked_sub(1) {
+                Some(last) => self.after(&useful[last], letters[last], &digits, meter)?,
+                None => useful[0].clone(),
+            };
+            let ended = self.after(&ending, letters[len], &blanks, meter)?;
+            if self.found.len() < self.limit && ended.iter().any(|state| useful[len + 1].binary_search(state).is_ok()) {
+                let useful = self.useful_states(letters, |place| if place < len { &digits } else { &blanks }, meter)?;
+                self.list_digits(letters, direction, later, &useful, len, meter)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the numbers on one track that have `len` digits and then blanks, and with each those on the `later` ones.
+    fn list_digits(
+        &mut self,
+        letters: &[usize],
+        direction: Direction,
+        later: &[Direction],
+        useful: &[Vec<u32>],
+        len: usize,
+        meter: &mut Meter,
+    ) -> Result<()> {
+        let numeration = self.dfa.numeration();
+        let (radix, unit) = (numeration.radix(), self.dfa.alphabet.unit(direction.track()));
         let choices = self.choices(later);
         // Depth first through the digits of this track: the states after each, and how many digits were tried there.
         let (mut path, mut word) = (vec![(useful[0].clone(), 0)], Vec::new());
@@ -168,7 +147,7 @@ impl MemberWalk<'_> {
             let place = word.len();
             if place == letters.len() || *tried == radix {
                 if place == letters.len() && !states.is_empty() {
-                    self.chosen.push(dfa.numeration().number(&word, meter)?);
+                    self.chosen.push(numeration.number(&word, meter)?);
                     self.list(&with_word(letters, &word, unit), later, meter)?;
                     self.chosen.pop();
                 }
@@ -176,8 +155,11 @@ impl MemberWalk<'_> {
                 word.pop();
                 continue;
             }
-            let digit = if matches!(direction, Direction::Rising(_)) { *tried } else { radix - 1 - *tried };
+            let digit = direction.nth(*tried, radix);
             *tried += 1;
+            if numeration.is_blank(digit) == (place < len) {
+                continue;
+            }
             let mut next = self.after(states, letters[place] + digit * unit, &choices, meter)?;
             next.retain(|state| useful[place + 1].binary_search(state).is_ok());
             if !next.is_empty() {
@@ -205,16 +187,21 @@ impl MemberWalk<'_> {
     }
 
     /// Before each place and after the last, the states that lie on the way to acceptance.
-    fn useful_states(&self, letters: &[usize], choices: &[usize], meter: &mut Meter) -> Result<Vec<Vec<u32>>> {
+    fn useful_states<'a>(
+        &self,
+        letters: &[usize],
+        choices: impl Fn(usize) -> &'a [usize],
+        meter: &mut Meter,
+    ) -> Result<Vec<Vec<u32>>> {
         let mut layers = vec![vec![0]];
         for (place, &letter) in letters.iter().enumerate() {
-            layers.push(self.after(&layers[place], letter, choices, meter)?);
+            layers.push(self.after(&layers[place], letter, choices(place), meter)?);
         }
         layers[letters.len()].retain(|&state| self.dfa.accepts(state));
         for (place, &letter) in letters.iter().enumerate().rev() {
             let (earlier, later) = layers.split_at_mut(place + 1);
             let goes_on = |state, choice| later[0].binary_search(&self.dfa.next(state, letter + choice)).is_ok();
-            earlier[place].retain(|&state| choices.iter().any(|choice| goes_on(state, choice)));
+            earlier[place].retain(|&state| choices(place).iter().any(|choice| goes_on(state, choice)));
         }
         Ok(layers)
     }

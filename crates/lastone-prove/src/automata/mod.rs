@@ -10,6 +10,7 @@
 //! theory*.
 
 mod actions;
+mod alphabet;
 mod assertion;
 mod automaton;
 mod blueprint;
@@ -24,9 +25,11 @@ mod family;
 mod folding;
 mod formula;
 mod learn;
+mod left;
 mod listed;
 mod members;
 mod mirror;
+mod odd_parts;
 mod periods;
 mod proof;
 mod rule_finder;
@@ -36,6 +39,7 @@ mod spread;
 mod starts;
 mod states;
 mod strategy;
+mod totals;
 mod words;
 
 pub use assertion::{Assertion, Comparison, Reading};

@@ -51,9 +51,9 @@ impl<'a> Compiled<'a> {
         Ok(false)
     }
 
-    /// Whether `losing`, which reads the whole state, ignores leading zeros and has the two properties.
+    /// Whether `losing`, which reads the whole state, ignores padding and has the two properties.
     pub(super) fn proves(&self, losing: &Dfa, meter: &mut Meter) -> Result<bool> {
-        if losing.next(0, 0) != 0 || !losing.without(&self.may_lose, meter)?.is_empty() {
+        if !losing.ignores_padding() || !losing.without(&self.may_lose, meter)?.is_empty() {
             return Ok(false);
         }
         // Most wrong guesses fail this half, which needs no subsets.

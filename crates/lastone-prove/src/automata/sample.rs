@@ -9,7 +9,7 @@ use lastone_lang::relation::{Affine, Logic, Numeration};
 use super::dfa::Dfa;
 use super::ending::{EndingOrder, Rank};
 use super::proof::Compiled;
-use super::spread::{Predecessors, Spread};
+use super::spread::{Predecessors, Spread, each_cell_from_the_left};
 
 pub(super) const LONGEST_SIDE: u64 = 1 << 20;
 
@@ -216,13 +216,17 @@ impl FilledBox {
 
     /// Whether `guess` accepts just the losing cells.
     pub(super) fn agrees_with(&self, guess: &Dfa, meter: &mut Meter) -> Result<bool> {
-        let places = places_below(guess, self.axes.iter().map(|axis| axis.side).max().unwrap_or(1));
-        let spread = Spread::new(guess, &self.axes, &places, |_| true, untrusted_bits(&self.axes));
         let mut count = 0;
-        let all_lose = spread.each_cell(meter, |cell| {
+        let loses = |cell| {
             count += 1;
             get(&self.losing, cell)
-        })?;
+        };
+        let all_lose = if guess.numeration().is_aligned_left() {
+            each_cell_from_the_left(guess, &self.axes, meter, loses)?
+        } else {
+            let places = places_below(guess, self.axes.iter().map(|axis| axis.side).max().unwrap_or(1));
+            Spread::new(guess, &self.axes, &places, |_| true, untrusted_bits(&self.axes)).each_cell(meter, loses)?
+        };
         Ok(all_lose && count == self.count)
     }
 }

@@ -3,17 +3,21 @@
 use std::sync::OnceLock;
 
 use dashu_int::UBig;
+use itertools::Itertools;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
 use lastone_base::error::Result;
 use lastone_base::natural::big;
 use lastone_lang::expr::Expr;
-use lastone_lang::relation::{AFTER, Affine, Alteration, Dimension, Numeration, Provenance, Relation, Track};
+use lastone_lang::relation::{
+    AFTER, Affine, Alteration, Dimension, FIRST_BOUND, Logic, Numeration, Provenance, Relation, Track,
+};
 use smallvec::SmallVec;
 
+use super::alphabet::Alphabet;
 use super::compile::Compile;
 use super::constants::{constants, large_constants, with_constants_as_parameters};
-use super::dfa::{Alphabet, Dfa};
+use super::dfa::Dfa;
 use super::discover::{ProvedKernel, discover, narrowed, not_found, within};
 use super::ending::EndingOrder;
 use super::family::{AffinePeriod, Parametric};
@@ -213,9 +217,11 @@ impl Solution {
         let compile = |alteration: &Alteration| {
             let plain = self.relation.tracks().chain(alteration.changed.iter().map(|track| AFTER + track));
             let ordered = plain.clone().chain(alteration.choices.iter().copied());
-            let legal = match Alphabet::new(self.numeration(), ordered.clone()) {
-                Ok(_) => alteration.is_legal.compile(self.numeration(), meter)?.widened(ordered, meter)?,
-                Err(_) => alteration.joins().compile(self.numeration(), meter)?.widened(plain, meter)?,
+            let reads_choices = Alphabet::new(self.numeration(), ordered.clone()).is_ok()
+                && alteration.is_legal.is_read_in(self.numeration());
+            let legal = match reads_choices {
+                true => alteration.is_legal.compile(self.numeration(), meter)?.widened(ordered, meter)?,
+                false => alteration.joins().compile(self.numeration(), meter)?.widened(plain, meter)?,
             };
             if self.is_a_table() {
                 return Ok(legal);
@@ -238,14 +244,11 @@ impl Solution {
     ) -> Result<Vec<Vec<Vec<UBig>>>> {
         let (numbers, mut kinds) = (self.read_beside(state, value), Vec::new());
         for (dfa, alteration) in self.winning(meter)?.iter().zip(self.own_moves()) {
-            let choices = alteration.choices.iter().filter(|track| dfa.tracks().contains(track));
-            let changed = alteration.changed.iter().map(|track| Direction::Falling(AFTER + track));
-            let order: Vec<Direction> = choices.copied().map(Direction::Rising).chain(changed).collect();
+            let order = order_of_moves(alteration, dfa);
             let after = |member: Vec<UBig>| {
                 let mut after = state.to_vec();
-                for (track, number) in
-                    alteration.changed.iter().rev().map(|&it| it as usize).zip(member.into_iter().rev())
-                {
+                for (track, number) in order.iter().map(|it| it.track()).zip(member).filter(|it| it.0 < FIRST_BOUND) {
+                    let track = (track - AFTER) as usize;
                     after[track] = &state[track] - &numbers[track] + number;
                 }
                 after
@@ -275,6 +278,29 @@ impl Solution {
         }
         Ok(count)
     }
+}
+
+/// The rules' order, as one of the tracks of `moves`. A choice that is not among them shows in a number that it moves.
+fn order_of_moves(alteration: &Alteration, moves: &Dfa) -> Vec<Direction> {
+    let mut order = Vec::new();
+    for &choice in &alteration.choices {
+        if moves.tracks().contains(&choice) {
+            order.push(Direction::Rising(choice));
+            continue;
+        }
+        alteration.is_legal.visit(&mut |part| {
+            let Logic::Zero(sum) = part else { return };
+            let sign = |track: Track| sum.factors.get(&track).map(|factor| factor.signum());
+            for after in alteration.changed.iter().map(|track| AFTER + track) {
+                let signs = sign(choice).zip(sign(after));
+                order.extend(
+                    signs.map(|(a, b)| if a == b { Direction::Falling(after) } else { Direction::Rising(after) }),
+                );
+            }
+        });
+    }
+    order.extend(alteration.changed.iter().map(|track| Direction::Falling(AFTER + track)));
+    order.into_iter().unique_by(|direction| direction.track()).collect()
 }
 
 impl PartialEq for Solution {

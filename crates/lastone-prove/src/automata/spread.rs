@@ -168,3 +168,33 @@ impl<'a> Predecessors<'a> {
         meter.spend(work)
     }
 }
+
+/// Visits the trusted cells that `dfa` accepts, which is aligned at the left, until `visit` returns false.
+pub(super) fn each_cell_from_the_left(
+    dfa: &Dfa,
+    axes: &[BoxAxis],
+    meter: &mut Meter,
+    mut visit: impl FnMut(u64) -> bool,
+) -> Result<bool> {
+    let (alphabet, blank) = (&dfa.alphabet, dfa.numeration().padding());
+    let digits_of = |letter| alphabet.tracks.iter().map(|&track| alphabet.digit(letter, track)).collect();
+    // The last letter is all blanks, and leads to no other cell.
+    let letters: Vec<Vec<usize>> = (0..alphabet.letters - 1).map(digits_of).collect();
+    let appended = |cell: u64, digits: &[usize]| {
+        axes.iter().zip(digits).try_fold(0, |longer, (axis, &digit)| {
+            let number = if digit == blank { axis.of(cell) } else { axis.of(cell) * blank as u64 + digit as u64 };
+            (number < axis.side).then_some(longer | number << axis.shift)
+        })
+    };
+    let mut open = vec![(0, 0)];
+    while let Some((state, cell)) = open.pop() {
+        meter.spend(letters.len() as u64)?;
+        if dfa.accepts(state) && !visit(cell) {
+            return Ok(false);
+        }
+        let longer =
+            |(letter, digits): (usize, &Vec<usize>)| Some((dfa.live_next(state, letter)?, appended(cell, digits)?));
+        open.extend(letters.iter().enumerate().filter_map(longer));
+    }
+    Ok(true)
+}

@@ -13,8 +13,8 @@ use super::automaton::Automaton;
 use super::compile::Compile;
 use super::dfa::Dfa;
 use super::discover::{not_found, within};
-use super::members::Headcount;
 use super::solution::{Fold, Solution};
+use super::totals::Headcount;
 use crate::counting::{Census, Losers};
 use crate::values::Band;
 
@@ -66,11 +66,8 @@ impl Solution {
             };
             let arguments: Vec<Affine> =
                 starts.tracks().iter().map(|&it| argument(&self.relation.dimensions[it as usize])).collect();
-            Ok(Automaton {
-                dfa: starts.applied(&arguments, meter)?,
-                domain: domain.compile(self.numeration(), meter)?,
-                names,
-            })
+            let dfa = starts.applied(&arguments, meter)?.aligned_right_if_lone(meter)?;
+            Ok(Automaton { domain: domain.compile(dfa.numeration(), meter)?, dfa, names })
         })
     }
 
@@ -87,14 +84,16 @@ impl Solution {
     /// Whether a position is so many `heaps`, and each has a start. A start value that is negative is an error.
     pub(super) fn has_every_start(&self, heaps: u64, meter: &mut Meter) -> Result<bool> {
         let remembered = self.relation.tracks_where(|it| it.origin == Provenance::Memory);
-        let lacking = (!Logic::exists(remembered, self.relation.start.clone())).compile(self.numeration(), meter)?;
+        let lacking = !Logic::exists(remembered, self.relation.start.clone());
+        let lacking = lacking.compile(self.numeration().aligned_right(), meter)?;
         Ok(lacking.is_empty() && self.relation.tracks_where(|it| it.origin == Provenance::Heap).len() as u64 == heaps)
     }
 
-    /// `None` where a fold has other heaps beside it.
+    /// `None` where a fold has other heaps beside it, or where heaps that are aligned at the left would have to be added.
     pub fn tally(&self, census: &Census, meter: &mut Meter) -> Result<Option<Losers>> {
         let heaps = self.relation.tracks_where(|it| it.origin == Provenance::Heap);
-        if self.folds().iter().any(|fold| heaps != [fold.heap as Track]) {
+        let cannot_add = census.total.is_some() && heaps.len() > 1 && self.numeration().is_aligned_left();
+        if cannot_add || self.folds().iter().any(|fold| heaps != [fold.heap as Track]) {
             return Ok(None);
         }
         let range = census.from.clone()..=census.to.clone();

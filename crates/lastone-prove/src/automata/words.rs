@@ -11,12 +11,12 @@ use lastone_lang::ruleset::Ruleset;
 
 use super::automaton::Automaton;
 use super::diagram::{Diagram, spelled};
-use super::formula::{Patience, counts_of_moves, inputs_of, plainest};
+use super::formula::{Patience, counts_of_moves, inputs_of, of_values, plainest};
 use super::solution::{Argument, Fold, Solution};
 use crate::extent::{Extent, Turns};
 use crate::formulas::cost::tricks;
 use crate::formulas::logic::negated;
-use crate::formulas::{LosingCycle, heap_names, losing_sentence, words};
+use crate::formulas::{LosingCycle, heap_names, losing_sentence, value_words, words};
 use crate::pattern::Period;
 use crate::wording::Theorem;
 
@@ -177,6 +177,16 @@ impl Solution {
         Telling { theorem, sentence: periods.unwrap_or_else(|| self.sentence_by(formula.as_ref())), formula, rule }
     }
 
+    /// What the Grundy values are, if it has those: by a formula, where a short one is proved.
+    pub fn sentence_of_values(&self) -> String {
+        let budget = Budget::default();
+        let automaton = self.automaton_of_values(&budget).ok().flatten();
+        match automaton.and_then(|automaton| of_values(&automaton, &budget).ok()?) {
+            Some(formula) => format!("The Grundy value of a heap is {}.", value_words(&formula)),
+            None => self.theorem().statement,
+        }
+    }
+
     /// The automaton of the starts that lose, if the proof went by no formula.
     pub fn diagram(&self) -> Option<Diagram> {
         self.synopsis().automaton.as_ref().map(Automaton::diagram)
@@ -191,7 +201,9 @@ impl Solution {
         let automaton = self.synopsis().automaton.as_ref().filter(|_| !self.has_values());
         let states = automaton.map(|it| it.states() - usize::from(it.dead_state().is_some_and(|dead| dead > 0)));
         let size = states.map(|states| format!(" of {}", counted(states as u64, "state"))).unwrap_or_default();
-        format!("an automaton{size}, which reads {} digits", self.numeration().adjective())
+        let numeration = automaton.map_or(self.numeration(), Automaton::numeration);
+        let alignment = if numeration.is_aligned_left() { " that are aligned at the left" } else { "" };
+        format!("an automaton{size}, which reads {} digits{alignment}", numeration.adjective())
     }
 
     /// Who loses, by `formula` if there is one.
@@ -239,7 +251,9 @@ impl Solution {
     pub fn walk(&self, inputs: &[UBig], meter: &mut Meter) -> Option<String> {
         let Synopsis { automaton: Some(automaton), formula: None, cycle: None } = self.synopsis() else { return None };
         let is_short = inputs.iter().all(|number| number.as_words().len() <= 8);
-        let rows = self.numeration().aligned(Some(inputs).filter(|_| is_short)?, meter).ok()?;
+        let numeration = automaton.numeration();
+        let blank = numeration.is_aligned_left().then(|| numeration.padding() as u64);
+        let rows = numeration.aligned(Some(inputs).filter(|_| is_short)?, meter).ok()?;
         let len = rows.first().map(|word| word.len()).filter(|len| (1..=LONGEST_WALK).contains(len))?;
         let states = (0..len).scan(0, |state, place| {
             *state = automaton.next(*state, &rows.iter().map(|word| word[place]).collect_vec());
@@ -251,11 +265,12 @@ impl Solution {
             last if automaton.shown(last).is_some() => "and the last does not accept",
             _ => "and then find no arrow",
         };
-        let digits = automaton.names().iter().zip(&rows).map(|(name, word)| format!("{name} is {}", spelled(word)));
+        let digits =
+            automaton.names().iter().zip(&rows).map(|(name, word)| format!("{name} is {}", spelled(word, blank)));
         let path = [0].into_iter().chain(states[1..].iter().map_while(|&state| automaton.shown(state))).join(" ");
         Some(format!(
             "In {} digits {}. They lead through the states {path}, {ending}.",
-            self.numeration().adjective(),
+            numeration.adjective(),
             listed(digits, "and")
         ))
     }

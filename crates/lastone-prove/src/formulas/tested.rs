@@ -147,7 +147,7 @@ impl Subject<'_> {
         let shortest = tidied(&shortest);
         let find = |meter: &mut Meter| {
             let all = Vocabulary::everything(self.horizon.hints.clone());
-            let vocabulary = Vocabulary { nonlinear: false, binary: false, plain: true, ..all };
+            let vocabulary = Vocabulary { nonlinear: false, binary: false, odd_part: false, plain: true, ..all };
             let fitter = Fitter::new(self.labels, self.inputs, self.taken, vocabulary, meter)?;
             let Some(plain) = fitter.fit(fitted, PLAIN_TERMS, meter)?.as_ref().map(tidied) else { return Ok(None) };
             let is_plainer = reading_cost(&plain) < reading_cost(&shortest);

@@ -14,6 +14,8 @@ pub(crate) struct Vocabulary {
     pub nonlinear: bool,
     /// `xor`, `&`, `|`, `lowbit` and `popcount`.
     pub binary: bool,
+    /// `x/lowbit(x)`.
+    pub odd_part: bool,
     /// Whether to leave out all [tricks](super::cost::tricks).
     pub plain: bool,
     /// The sets that a number may be tested for, and what each test adds to the size.
@@ -48,7 +50,7 @@ impl Vocabulary {
             (Family::PowersOf(big(3)), 3),
             (Family::Triangular, 3),
         ];
-        Self { nonlinear: true, binary: true, plain: false, families, hints }
+        Self { nonlinear: true, binary: true, odd_part: true, plain: false, families, hints }
     }
 
     /// What it costs to compare a term with each constant.
@@ -71,7 +73,7 @@ impl Vocabulary {
             .chain(with(Op::Mul, &[(2, 1), (3, 2), (4, 3)], &[(0, 3)]))
             .chain(with(Op::Div, &[(2, 1), (3, 2), (4, 3)], &[(0, 2), (1, 3)]).filter(|_| !self.plain))
             .chain(bits.into_iter().filter(|_| self.binary))
-            .chain(self.nonlinear.then_some((Unary::OddPart, 2)))
+            .chain(self.odd_part.then_some((Unary::OddPart, 2)))
             .collect()
     }
 

@@ -8,13 +8,13 @@ use super::super::compile::Compile;
 use super::super::members::Direction;
 use super::*;
 
-fn condition(text: &str) -> Expr {
+pub(super) fn condition(text: &str) -> Expr {
     let rules = rules(&format!("primes where {text}"));
     rules.main.amounts.terms[0].condition.clone().unwrap()
 }
 
 /// Holds the automaton of `text`, and what it lists and counts, to the values of `text` at small n and k.
-fn compare(text: &str, numeration: Numeration) {
+pub(super) fn compare(text: &str, numeration: Numeration) {
     let (budget, expr) = (Budget::default(), condition(text));
     let meter = &mut budget.meter();
     let names = [Var::Heap, Var::Amount].map(Expr::Var).into_iter().zip([0, 1].map(Affine::track));
@@ -35,6 +35,8 @@ fn compare(text: &str, numeration: Numeration) {
     let within = Logic::at_most(2, Affine::track(1)) & Logic::at_most(Affine::track(1), 23);
     let few = dfa.and(&within.compile(numeration, meter).unwrap(), meter).unwrap();
     let listed = few.members(&numbers(&[9]), &[Direction::Falling(1)], 5, meter).unwrap().concat();
+    let rising = few.members(&numbers(&[9]), &[Direction::Rising(1)], 99, meter).unwrap().concat();
+    assert_eq!(rising, members.iter().filter(|it| it.0 == 9).map(|it| big(it.1)).collect_vec(), "{text}");
     assert_eq!(listed, members.iter().rev().filter(|it| it.0 == 9).take(5).map(|it| big(it.1)).collect_vec(), "{text}");
 }
 

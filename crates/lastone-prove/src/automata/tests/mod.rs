@@ -1,5 +1,6 @@
 mod arithmetic;
 mod games;
+mod left;
 mod programs;
 mod reach;
 mod soundness;

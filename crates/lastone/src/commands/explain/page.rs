@@ -27,7 +27,8 @@ pub(super) fn describe(page: &mut impl Write, report: &Explanation, details: boo
     }
     report.obstacle.iter().try_for_each(|obstacle| field(page, "Obstacle", &obstacle.sentence))?;
     report.recurrence.iter().try_for_each(|recurrence| describe_recurrence(page, recurrence))?;
-    if let Some(diagram) = report.automaton.as_ref().filter(|_| details || report.statement.contains("automaton")) {
+    let diagram = report.automaton.as_ref().or(report.left_automaton.as_ref());
+    if let Some(diagram) = diagram.filter(|_| details || report.statement.contains("automaton")) {
         let text = diagram.to_string();
         let (summary, table) = text.split_once('\n').unwrap_or((&text, ""));
         field(page, "Machine", summary)?;
