@@ -24,6 +24,12 @@ PATTERNS = [
 NORMAL_PATTERNS = ["dawsons-chess", "lasker", "proper divisors", "0.156", "100,300,400"]
 VALUES = ["nim", "nim-game", "1,3,4", "70..100", "80..n", "even", "1..n/3", "powers of 2", "any but 2,5", "1..10^18"]
 AUTOMATA = ["1..n/2,7", "1..2*last; first move 1..n/2", "1..3 where k < n", "1, n-n/2"]
+# Their automata align the numbers at the left.
+HALVING = [
+    "move a -= k for k in 1..a; move b -= k for k in 1..b/2",
+    "move a = a/2 if a > 0 && a <= b; move b -= k for k in 1..b/2",
+    "move a -= k for k in 1..a; move b -= k for k in 1..2*b/3",
+]
 # No proved pattern, or asked for with a method.
 LOOPS = [
     *("squares", "cubes,2", "triangular,factorials", "fibonacci", "primes", "prime powers,1", "powers of 3,2", "odd,4"),
@@ -229,7 +235,11 @@ def of_rules() -> Iterator[Case]:
             yield Case(rules, f"--many {TO} {returns}", few)
     for rules in AUTOMATA:
         yield Case(rules, "", lone([*range(200), *far]))
-    yield Case(AUTOMATA[-1], "--many", mixed())
+    yield from (Case(rules, "--many", mixed()) for rules in [AUTOMATA[-1], "1..(n+1)/2"])
+    yield Case("1..(n+1)/2", "--returns grundy", lone([*range(200), *far]))
+    for moves in HALVING:
+        sizes = [*range(12), *far[:4], *(size // 8 for size in far[:4]), 2**63 - 2]
+        yield Case(f"state a, b; {moves}", "--method pattern", [{"a": a, "b": b} for a in sizes for b in sizes])
     yield from (Case(rules, "", pairs) for rules in ["(k,0),(0,k),(k,k),(k,k+1),(k+1,k)", "(k,0),(0,k),(1,1)"])
     yield Case("euclid", "--returns grundy", lists(range(20), range(2, 3)))
     yield Case("0.6; misere", "--method search", lone(range(12)))

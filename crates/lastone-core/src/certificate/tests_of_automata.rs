@@ -16,6 +16,13 @@ fn certificate(rules: &str) -> Value {
     certificate
 }
 
+/// That of who loses on one heap, even where a report would prove more.
+fn of_outcomes(rules: &str) -> Value {
+    let (game, budget) = (rules.parse::<Game>().unwrap(), Budget::default());
+    let solution = Solution::of_outcomes(&Relation::of_game(&game.0).unwrap(), &budget).unwrap();
+    serde_json::from_str(&write_automaton::write(&game.0, &solution, &budget).unwrap()).unwrap()
+}
+
 fn verdict(certificate: &Value) -> Result<(), String> {
     verify_certificate(certificate.to_string().as_bytes(), &Budget::default()).map(drop).map_err(|error| {
         assert!(matches!(error.kind(), ErrorKind::Certificate | ErrorKind::File), "{error}");
@@ -39,6 +46,8 @@ fn each_kind_of_automaton_is_verified() {
     }
     certificate("state n, m; move n -= k, m = 2*k for k in 1..m");
     certificate("state x; move x -= player; move x = x/2 if x > 4; win if x == 3");
+    certificate("state a, b; move a -= k for k in 1..a/2 if a > b; move b -= 1, a -= 3 if a % 3 != 0; misere");
+    assert_eq!(certificate("1..(n+3)/2")["automaton"]["aligned_left"], true);
     assert_eq!(certificate("1, n-n/2")["claim"]["of"], "grundy");
 }
 
@@ -76,9 +85,32 @@ fn each_of_several_folds_is_held_to_the_rules() {
     }
 }
 
+/// The file must verify for ever, and is never written anew.
+#[test]
+fn an_automaton_that_aligns_at_the_left_is_held_to_the_rules() {
+    let stored: Value = serde_json::from_slice(include_bytes!("../../tests/data/automaton-v3-left.json")).unwrap();
+    assert_eq!(verdict(&stored), Ok(()));
+    let with_moves = |more: &str| json!(format!("{}; move {more}", stored["rules"].as_str().unwrap()));
+    for (pointer, value, cause) in [
+        ("/rules", with_moves("b = 0 if a == 0 && b == 2^40 - 1"), "a move joins two positions"),
+        ("/rules", with_moves("a -= k, b -= k for k in 1..a"), "its rules add numbers"),
+        (
+            "/rules",
+            json!("state a, b; move a -= k for k in 1..a; move b -= k for k in 1..b/2 if b != 10^12"),
+            "has no move",
+        ),
+        ("/automaton/aligned_left", json!(false), "its table"),
+        ("/automaton/recurrence", json!([1, 1, 2]), "needs a base"),
+        ("/automaton/transitions/0/8", json!(1), "trailing blanks"),
+    ] {
+        let refusal = verdict(&with(&stored, pointer, value)).unwrap_err();
+        assert!(refusal.contains(cause), "{pointer}: {refusal}");
+    }
+}
+
 #[test]
 fn no_changed_transition_or_state_is_verified() {
-    let true_one = certificate("1..(n+1)/2");
+    let true_one = of_outcomes("1..(n+1)/2");
     let states = true_one["automaton"]["transitions"].as_array().unwrap().len();
     for (state, letter, target) in itertools::iproduct!(0..states, 0..2, 0..=states) {
         let changed = with(&true_one, &format!("/automaton/transitions/{state}/{letter}"), json!(target));
@@ -92,7 +124,7 @@ fn no_changed_transition_or_state_is_verified() {
 
 #[test]
 fn other_rules_and_gaps_in_the_proof_are_refused() {
-    let true_one = certificate("1..(n+1)/2");
+    let true_one = of_outcomes("1..(n+1)/2");
     for (pointer, value, cause) in [
         ("/rules", json!("1..(n+1)/2 or 2^39 where n==2^40-2"), "a move joins two positions"),
         ("/rules", json!("1..(n+1)/2 where n!=10^12"), "has no move to one that it accepts"),
@@ -115,10 +147,7 @@ fn other_rules_and_gaps_in_the_proof_are_refused() {
 
 #[test]
 fn a_fold_is_held_to_the_rules() {
-    let (game, budget) = ("1, 200; first move 1..2".parse::<Game>().unwrap(), Budget::default());
-    let solution =
-        Solution::of_outcomes(&Relation::of_rules(game.0.one_line().unwrap().rules(), 1).unwrap(), &budget).unwrap();
-    let true_one: Value = serde_json::from_str(&write_automaton::write(&game.0, &solution, &budget).unwrap()).unwrap();
+    let true_one = of_outcomes("1, 200; first move 1..2");
     assert_eq!(verdict(&true_one), Ok(()));
     for (pointer, value) in [
         ("/automaton/fold/period", json!("200")),

@@ -156,9 +156,10 @@ fn vocabulary(automaton: &Automaton, plain: bool) -> Vocabulary {
     let hints = base.filter(|&base| base > 2).map(|base| base as i32).into_iter().collect();
     let binary = automaton.numeration() == Numeration::BINARY && !plain;
     let odd_part = automaton.numeration() == WITH_ODD_PARTS && !plain;
+    let sums = !automaton.numeration().is_aligned_left();
     // The numbers of a family are told by a test of digits that are aligned at the right.
-    let families = if automaton.numeration().is_aligned_left() { Vec::new() } else { families };
-    Vocabulary { nonlinear: false, binary, odd_part, plain, families, hints }
+    let families = if sums { families } else { Vec::new() };
+    Vocabulary { nonlinear: false, sums, binary, odd_part, plain, families, hints }
 }
 
 fn label(automaton: &Automaton, inputs: &[Name], values: Vec<Datum>, meter: &mut Meter) -> Result<Sample> {

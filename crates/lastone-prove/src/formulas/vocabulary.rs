@@ -12,6 +12,8 @@ pub(crate) const UNDEFINED: i32 = i32::MIN;
 pub(crate) struct Vocabulary {
     /// Products, quotients and remainders of two unknowns, and whatever depends on divisors or decimal digits.
     pub nonlinear: bool,
+    /// Sums and differences of two unknowns.
+    pub sums: bool,
     /// `xor`, `&`, `|`, `lowbit` and `popcount`.
     pub binary: bool,
     /// `x/lowbit(x)`.
@@ -50,7 +52,7 @@ impl Vocabulary {
             (Family::PowersOf(big(3)), 3),
             (Family::Triangular, 3),
         ];
-        Self { nonlinear: true, binary: true, odd_part: true, plain: false, families, hints }
+        Self { nonlinear: true, sums: true, binary: true, odd_part: true, plain: false, families, hints }
     }
 
     /// What it costs to compare a term with each constant.
@@ -81,8 +83,9 @@ impl Vocabulary {
         let plain = |ops: &'static [(Op, usize)], is_allowed: bool| {
             ops.iter().filter(move |_| is_allowed).map(|&(op, size)| (Binary::Plain(op), size))
         };
-        plain(&[(Op::Add, 1), (Op::Sub, 1), (Op::Min, 1), (Op::Max, 1)], true)
-            .chain([(Binary::Distance, 1)])
+        plain(&[(Op::Add, 1), (Op::Sub, 1)], self.sums)
+            .chain(plain(&[(Op::Min, 1), (Op::Max, 1)], true))
+            .chain(self.sums.then_some((Binary::Distance, 1)))
             .chain(plain(&[(Op::Xor, 1), (Op::BitAnd, 2), (Op::BitOr, 3)], self.binary))
             .chain(plain(&[(Op::Rem, 1), (Op::Div, 2), (Op::Gcd, 2), (Op::Mul, 2)], self.nonlinear))
             .collect()

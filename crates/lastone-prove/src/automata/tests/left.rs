@@ -2,6 +2,7 @@
 
 use lastone_lang::relation::Numeration;
 
+use super::super::dfa::Dfa;
 use super::super::formula::of_automaton;
 use super::super::proof::Compiled;
 use super::arithmetic::{compare, condition};
@@ -64,7 +65,7 @@ fn no_changed_transition_is_proved() {
         let mut changed = losing.clone();
         changed.transitions[index] = target;
         let step = |state, letter| Some(changed.next(state, letter));
-        let changed = super::super::dfa::Dfa::explore(losing.alphabet.clone(), 0, step, |it| losing.accepts(it), meter);
+        let changed = Dfa::explore(losing.alphabet.clone(), 0, step, |it| losing.accepts(it), meter);
         assert_eq!(game.proves(changed.as_ref().unwrap(), meter), Ok(changed.as_ref() == Ok(&losing)));
     }
 }
@@ -72,9 +73,8 @@ fn no_changed_transition_is_proved() {
 #[test]
 fn an_odd_part_is_proved_only_where_it_is_defined() {
     let budget = Budget::default();
-    let automaton =
-        solved(&NIM_BESIDE_HALVES.replace(" a", " n").replace(".a", ".n").replace('k', "i").replace('b', "k"));
-    let automaton = automaton.automaton(&budget).unwrap().unwrap();
+    let solution = solved("state n, k; move n -= i for i in 1..n; move k -= i for i in 1..k/2");
+    let automaton = solution.automaton(&budget).unwrap().unwrap();
     let exceptions = |text: &str| automaton.exceptions(&condition(text), 3, &budget).unwrap();
     assert_eq!(exceptions("(k+1)/lowbit(k+1)==2*n+1"), Some(Vec::new()));
     assert_eq!(exceptions("(k+1)/lowbit(k+1)==2*n+1 && k!=10^9"), Some(vec![numbers(&[500_000_000, 1_000_000_000])]));
