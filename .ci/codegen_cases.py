@@ -236,9 +236,10 @@ def of_rules() -> Iterator[Case]:
     for rules in AUTOMATA:
         yield Case(rules, "", lone([*range(200), *far]))
     yield from (Case(rules, "--many", mixed()) for rules in [AUTOMATA[-1], "1..(n+1)/2"])
-    yield Case("1..(n+1)/2", "--returns grundy", lone([*range(200), *far]))
+    # The values of the first have a short formula, and those of the second only a table.
+    yield from (Case(rules, "--returns grundy", lone([*range(200), *far])) for rules in ["1..(n+1)/2", "1..n/2,7"])
     for moves in HALVING:
-        sizes = [*range(12), *far[:4], *(size // 8 for size in far[:4]), 2**63 - 2]
+        sizes = [*range(12), *far[:4], *(size // 8 for size in far[:4]), 10**18]
         yield Case(f"state a, b; {moves}", "--method pattern", [{"a": a, "b": b} for a in sizes for b in sizes])
     yield from (Case(rules, "", pairs) for rules in ["(k,0),(0,k),(k,k),(k,k+1),(k+1,k)", "(k,0),(0,k),(1,1)"])
     yield Case("euclid", "--returns grundy", lists(range(20), range(2, 3)))

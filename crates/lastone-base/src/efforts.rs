@@ -117,6 +117,8 @@ pub const PROOF_FOR_CODE: u64 = 1 << 28;
 
 /// For each way to a proof of a formula.
 pub const PROOF_FOR_A_CHECK: u64 = 1 << 26;
+/// For the answer at a start where such a proof fails, which may take that proof again.
+pub const SUSPECT_OF_A_PROOF: u64 = 2 * PROOF_FOR_A_CHECK;
 /// For the answer to one test of a formula.
 pub const TEST_OF_A_FORMULA: u64 = 1 << 23;
 /// For all of them.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use lastone_base::budget::Budget;
 use lastone_base::error::Result;
-use lastone_prove::automata::{Automaton, Solution, of_automaton};
+use lastone_prove::automata::{Automaton, Solution, of_automaton, of_values};
 
 use crate::pseudocode::Draft;
 
@@ -24,9 +24,10 @@ pub(super) fn write(solution: &Solution, code: &mut Draft, wants_values: bool, b
     if inputs.is_empty() || !inputs.iter().all(|name| code.inputs.iter().any(|input| *input.text == **name)) {
         return Ok(false);
     }
-    let short = if wants_values { None } else { of_automaton(&automaton, &code.inputs, budget)? };
+    let shorten = if wants_values { of_values } else { of_automaton };
+    let short = shorten(&automaton, &code.inputs, budget)?;
     match short.filter(|short| code.has_room_for(short)) {
-        Some(short) => code.formula(&short, None, false),
+        Some(short) => code.formula(&short, None, wants_values),
         None => return Ok(table(&automaton, code, inputs, wants_values)),
     }
     Ok(true)

@@ -126,7 +126,7 @@ impl<'a> Run<'a> {
 
     /// The report of a failure at `values`, which are not made smaller.
     pub fn test_at(&mut self, values: Values, candidate: &mut Candidate) -> Result<Option<Check>> {
-        let failure = self.fails_at(values, candidate, &self.work.restarted())?;
+        let failure = self.fails_at(values, candidate, efforts::SUSPECT_OF_A_PROOF, &self.work.restarted())?;
         Ok(failure.flatten().map(|(test, response)| self.wrong(test, &response)))
     }
 
@@ -135,9 +135,10 @@ impl<'a> Run<'a> {
         &mut self,
         values: Values,
         candidate: &mut Candidate,
+        effort: u64,
         budget: &Budget,
     ) -> Result<Option<Option<(Test, Response)>>> {
-        let allowance = self.timed(budget.clone().with_effort(self.regime.steps_a_test));
+        let allowance = self.timed(budget.clone().with_effort(effort));
         let Examined::Answered(test) = self.examiner.examine(values, &allowance)? else { return Ok(None) };
         let response = candidate(&test, &allowance.restarted())?;
         Ok(Some(response.filter(|response| !test.accepts(response)).map(|response| (*test, response))))
@@ -157,7 +158,7 @@ impl<'a> Run<'a> {
             if has_ended || matches!(smallest.1, Response::TimedOut(_)) {
                 return Ok(Retrial::Enough);
             }
-            let tested = self.fails_at(values.clone(), candidate, &budget)?;
+            let tested = self.fails_at(values.clone(), candidate, self.regime.steps_a_test, &budget)?;
             retrials += usize::from(tested.is_some());
             let Some(failure) = tested.flatten() else { return Ok(Retrial::Passes) };
             smallest = failure;

@@ -53,6 +53,16 @@ fn the_counterexample_is_the_least() {
 }
 
 #[test]
+fn a_formula_with_an_odd_part_is_proved_or_refuted_far_out() {
+    let (rules, formula) = ("1..(n+1)/2", "(n+2)/lowbit(n+2)/2");
+    assert_eq!(check(rules, Quantity::Grundy, formula).verdict, CheckVerdict::Proved);
+    assert_eq!(
+        wrong_at(check(rules, Quantity::Grundy, &format!("{formula} if n < 10^12 else 0"))),
+        "n = 1000000000000"
+    );
+}
+
+#[test]
 fn nothing_is_proved_of_starts_that_the_provers_do_not_know() {
     let rules = "given m; state n; move n -= k for k in 1..m; limit n in 0..10^9, m in -10^6..10^6";
     let formula = "n % (max(m, 1) + 1) != 0 if m > -500 && m > 0 else m <= -500";

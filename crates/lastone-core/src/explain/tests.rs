@@ -187,6 +187,24 @@ fn the_winning_move_is_a_rule() {
 }
 
 #[test]
+fn an_automaton_that_aligns_at_the_left_has_a_field_of_its_own() {
+    let game: Game = "state a, b; move a = a/2 if a > 0 && a <= b; move b -= k for k in 1..b/2".parse().unwrap();
+    let report = game.explain(&ExplainOptions::default(), &Budget::default()).unwrap();
+    let automaton = report.left_automaton.unwrap();
+    assert_eq!(report.automaton, None);
+    for (a, b) in itertools::iproduct!(0..20u32, 0..20u32) {
+        let [a_digits, b_digits] =
+            [a, b].map(|number| format!("{:2<5}", format!("{number:b}").trim_start_matches('0')));
+        let follow = |state: usize, (x, y): (u8, u8)| {
+            automaton.states[state].iter().find(|arrow| arrow.digits == [x - b'0', y - b'0']).map(|arrow| arrow.to)
+        };
+        let end = a_digits.bytes().zip(b_digits.bytes()).try_fold(0, follow);
+        let state = game.start(&format!("{a} {b}"), Commas::Auto, &Budget::default()).unwrap();
+        assert_eq!(end.is_some_and(|end| automaton.accepting.contains(&end)), loses(&state), "{a} {b}");
+    }
+}
+
+#[test]
 fn the_first_losing_positions_are_listed() {
     for (rules, first) in [
         ("1..3", "0 4 8 12 16 20 24 28"),

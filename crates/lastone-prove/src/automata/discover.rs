@@ -32,7 +32,7 @@ const MOST_CELL_BITS: u32 = 26;
 /// A guess is quicker in a smaller box than the look for a fold.
 const FOLDED_CELL_BITS: u32 = 14;
 /// An automaton that aligns at the right can add, and so answers more. It has smaller boxes to itself.
-const LEFT_CELL_BITS: u32 = 18;
+const LEFT_CELL_BITS: u32 = 16;
 /// A number that stays below one of these is a few cases. It keeps its size while the box grows.
 const SMALL_BOUNDS: [i64; 6] = [2, 4, 8, 16, 32, 64];
 
@@ -48,7 +48,14 @@ pub(super) fn not_found() -> Error {
     Error::undecided("undecided: no automaton was found")
 }
 
-pub(super) fn discover(relation: &Relation, budget: &Budget) -> Result<ProvedKernel> {
+/// Which automata may be guessed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Alignment {
+    Right,
+    Either,
+}
+
+pub(super) fn discover(relation: &Relation, alignment: Alignment, budget: &Budget) -> Result<ProvedKernel> {
     let (meter, own) = (&mut budget.meter(), relation.own_numeration());
     let game = Compiled::new(relation, own.unwrap_or(Numeration::BINARY), meter)?;
     if !game.stays_in_its_domain(meter)? {
@@ -66,7 +73,7 @@ pub(super) fn discover(relation: &Relation, budget: &Budget) -> Result<ProvedKer
     let mut others: HashMap<Numeration, Compiled> = HashMap::default();
     let (mut refuted, mut postponed) = (HashSet::default(), HashMap::default());
     let (mut reaches, most_bits) = (None, MOST_CELL_BITS - 2 * u32::from(!ranking.is_plain()));
-    let left = LazyCell::new(|| relation.left_numeration());
+    let left = LazyCell::new(|| relation.left_numeration().filter(|_| alignment == Alignment::Either));
     loop {
         let axes = sample::axes(side, &below, &rising);
         let bits = sample::cell_bits(&axes);

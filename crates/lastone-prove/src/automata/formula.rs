@@ -121,8 +121,8 @@ pub(super) fn plainest(
 }
 
 /// A short formula for the Grundy value of one heap, where the `automaton` reads that heap and then its value.
-pub(super) fn of_values(automaton: &Automaton, budget: &Budget) -> Result<Option<Expr>> {
-    let [heap, value] = &inputs_of(automaton, &[])[..] else { return Ok(None) };
+pub fn of_values(automaton: &Automaton, names: &[Name], budget: &Budget) -> Result<Option<Expr>> {
+    let [heap, value] = &inputs_of(automaton, names)[..] else { return Ok(None) };
     let inputs = std::slice::from_ref(heap);
     let label = &mut |mut values: Vec<Datum>, meter: &mut Meter| {
         let size: Vec<UBig> = values[0].items()[0].as_ubig().cloned().into_iter().collect();

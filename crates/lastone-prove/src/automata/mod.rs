@@ -50,7 +50,7 @@ pub use diagram::{Arrow, Diagram};
 pub use discover::hindrance;
 pub(crate) use discover::within;
 pub use facts::{OfHeaps, OfPositions};
-pub use formula::of_automaton;
+pub use formula::{of_automaton, of_values};
 pub(crate) use mirror::{Mirror, mirrored};
 pub use solution::Solution;
 pub(crate) use solution::family_formula;

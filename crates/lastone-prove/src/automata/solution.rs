@@ -18,7 +18,7 @@ use super::alphabet::Alphabet;
 use super::compile::Compile;
 use super::constants::{constants, large_constants, with_constants_as_parameters};
 use super::dfa::Dfa;
-use super::discover::{ProvedKernel, discover, narrowed, not_found, within};
+use super::discover::{Alignment, ProvedKernel, discover, narrowed, not_found, within};
 use super::ending::EndingOrder;
 use super::family::{AffinePeriod, Parametric};
 use super::members::Direction;
@@ -91,11 +91,13 @@ impl Solution {
                 return Ok(solution);
             }
             let effort = if is_sampled { efforts::WAY_TO_A_PROOF / 4 } else { u64::MAX };
-            if let Some(solution) = within(effort, budget, |budget| Self::of_kernel(general, budget))? {
+            if let Some(solution) =
+                within(effort, budget, |budget| Self::of_kernel(general, Alignment::Either, budget))?
+            {
                 return Ok(solution);
             }
         }
-        if is_sampled { Self::of_kernel(complete(relation), budget) } else { Err(not_found()) }
+        if is_sampled { Self::of_kernel(complete(relation), Alignment::Either, budget) } else { Err(not_found()) }
     }
 
     fn new(relation: Relation, losing: Dfa, argument: Argument, meter: &mut Meter) -> Result<Self> {
@@ -119,8 +121,8 @@ impl Solution {
         })
     }
 
-    fn of_kernel(relation: Relation, budget: &Budget) -> Result<Self> {
-        let ProvedKernel { losing, ranking, folds } = discover(&relation, budget)?;
+    pub(super) fn of_kernel(relation: Relation, alignment: Alignment, budget: &Budget) -> Result<Self> {
+        let ProvedKernel { losing, ranking, folds } = discover(&relation, alignment, budget)?;
         let argument = if folds.is_empty() { Argument::Kernel(ranking) } else { Argument::Folded(ranking, folds) };
         Self::new(relation, losing, argument, &mut budget.meter())
     }

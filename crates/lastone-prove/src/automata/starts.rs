@@ -7,16 +7,20 @@ use dashu_int::UBig;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
 use lastone_base::error::Result;
+use lastone_base::natural::big;
 use lastone_lang::relation::{AFTER, Affine, Dimension, Logic, Provenance, Track};
 
 use super::automaton::Automaton;
 use super::compile::Compile;
 use super::dfa::Dfa;
-use super::discover::{not_found, within};
+use super::discover::{Alignment, not_found, within};
 use super::solution::{Fold, Solution};
 use super::totals::Headcount;
 use crate::counting::{Census, Losers};
 use crate::values::Band;
+
+/// Up to this size, to visit each position is quicker than to look for a second automaton.
+const MOST_VISITED: u64 = 1 << 10;
 
 impl Solution {
     /// The starts that lose, or that have this Grundy `value`, on the tracks of the inputs and the parameters.
@@ -89,12 +93,17 @@ impl Solution {
         Ok(lacking.is_empty() && self.relation.tracks_where(|it| it.origin == Provenance::Heap).len() as u64 == heaps)
     }
 
-    /// `None` where a fold has other heaps beside it, or where heaps that are aligned at the left would have to be added.
+    /// `None` where a fold has other heaps beside it, or where there is a total and no automaton that can add.
     pub fn tally(&self, census: &Census, meter: &mut Meter) -> Result<Option<Losers>> {
         let heaps = self.relation.tracks_where(|it| it.origin == Provenance::Heap);
-        let cannot_add = census.total.is_some() && heaps.len() > 1 && self.numeration().is_aligned_left();
-        if cannot_add || self.folds().iter().any(|fold| heaps != [fold.heap as Track]) {
+        if self.folds().iter().any(|fold| heaps != [fold.heap as Track]) {
             return Ok(None);
+        } else if let Some(total) = census.total.filter(|_| heaps.len() > 1 && self.numeration().is_aligned_left()) {
+            if *total.min(census.to) < big(MOST_VISITED) {
+                return Ok(None);
+            }
+            let find = |budget: &Budget| Self::of_kernel(self.relation.clone(), Alignment::Right, budget);
+            return within(efforts::AUTOMATON, meter.budget(), find)?.map_or(Ok(None), |it| it.tally(census, meter));
         }
         let range = census.from.clone()..=census.to.clone();
         let totals = self.totals(&UBig::ZERO, &range, census.total, census.tuples.unordered, meter)?;

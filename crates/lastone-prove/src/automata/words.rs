@@ -181,7 +181,7 @@ impl Solution {
     pub fn sentence_of_values(&self) -> String {
         let budget = Budget::default();
         let automaton = self.automaton_of_values(&budget).ok().flatten();
-        match automaton.and_then(|automaton| of_values(&automaton, &budget).ok()?) {
+        match automaton.and_then(|automaton| of_values(&automaton, &[], &budget).ok()?) {
             Some(formula) => format!("The Grundy value of a heap is {}.", value_words(&formula)),
             None => self.theorem().statement,
         }

@@ -7,6 +7,8 @@ use super::super::formula::of_automaton;
 use super::super::proof::Compiled;
 use super::arithmetic::{compare, condition};
 use super::*;
+use crate::counting::Census;
+use crate::counting::tuples::Tuples;
 
 const NIM_BESIDE_HALVES: &str = "state a, b; move a -= k for k in 1..a; move b -= k for k in 1..b/2";
 
@@ -90,4 +92,18 @@ fn grundy_values_get_their_formula() {
         solution.sentence_of_values(),
         "The Grundy value of a heap is (the odd part of (n + 2)) / 2 (rounded down)."
     );
+}
+
+#[test]
+#[ignore = "slow unless optimised"]
+fn a_count_with_a_total_looks_for_an_automaton_that_can_add() {
+    let solution = solved("state a, b; move a = a/2 if a > 0; move b -= k for k in 1..4 if b <= a");
+    assert!(solution.numeration().is_aligned_left());
+    let (budget, total) = (Budget::default(), 1100);
+    let meter = &mut budget.meter();
+    let starts = (0..=total).flat_map(|a| (0..=total - a).map(move |b| numbers(&[a, b])));
+    let losing = starts.filter(|start| solution.loses(start, meter).unwrap()).count();
+    let tuples = Tuples { heaps: 2, unordered: false, modulus: None };
+    let census = Census { tuples, from: &UBig::ZERO, to: &big(total), total: Some(&big(total)), wants_sum: false };
+    assert_eq!(solution.tally(&census, meter).unwrap().unwrap().count, UBig::from(losing).into());
 }
