@@ -26,10 +26,13 @@ pub(super) fn write(solution: &Solution, code: &mut Draft, wants_values: bool, b
     }
     let shorten = if wants_values { of_values } else { of_automaton };
     let short = shorten(&automaton, &code.inputs, budget)?;
-    match short.filter(|short| code.has_room_for(short)) {
-        Some(short) => code.formula(&short, None, wants_values),
-        None => return Ok(table(&automaton, code, inputs, wants_values)),
+    let Some(short) = short.filter(|short| code.has_room_for(short)) else {
+        return Ok(table(&automaton, code, inputs, wants_values));
+    };
+    if solution.is_told_as_an_automaton() {
+        code.explain("The formula below is proved to say the same as that automaton.");
     }
+    code.formula(&short, None, wants_values);
     Ok(true)
 }
 

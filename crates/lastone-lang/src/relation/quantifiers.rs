@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::{Affine, Logic, Track};
 
-/// The most values that are tried in the place of one bound track.
-const MOST_CANDIDATES: usize = 256;
+/// The most parts that a statement may have once a bound track is gone.
+const MOST_PARTS: usize = 1 << 12;
 
 impl Logic {
     /// The same statement with no `Exists`. `None` if it tests digits, or would grow too large.
@@ -24,8 +24,9 @@ impl Logic {
 
     /// That it holds for some number on `track`. It has no quantifier itself.
     fn for_some(&self, track: Track) -> Option<Self> {
-        let mut atoms = Vec::new();
+        let (mut atoms, mut parts) = (Vec::new(), 0);
         self.visit(&mut |part| {
+            parts += 1;
             let factor = part.sums().first().and_then(|sum| sum.factors.get(&track));
             atoms.extend(factor.map(|factor| (part.clone(), factor.clone())));
         });
@@ -48,8 +49,10 @@ impl Logic {
                 _ => {}
             }
         }
-        let candidates =
-            Some(candidates.into_iter().unique().collect_vec()).filter(|it| it.len() <= MOST_CANDIDATES)?;
+        let candidates = candidates.into_iter().unique().collect_vec();
+        if candidates.len() * parts > MOST_PARTS {
+            return None;
+        }
         let case = |value: Affine| {
             let holds = self.where_scaled(track, &scale, &value)?;
             Some(Self::at_most(0, &value) & Self::multiple(value, scale.clone()) & holds)

@@ -12,16 +12,19 @@ use super::{Affine, Logic, Numeration, Relation, Track};
 const FIRST_STEP: Track = 1 << 20;
 /// Each unit of the distance between two numbers takes a step.
 const LARGEST_DISTANCE: u8 = 64;
+/// The most comparisons that one statement may turn into.
+const MOST_STEPS: u32 = 1 << 13;
 
 struct Stepper {
     base: IBig,
     next_track: Track,
+    steps_left: u32,
 }
 
 impl Logic {
     /// The same statement in steps, if each of its comparisons is of two numbers, up to powers of `base` and a constant.
     pub fn in_steps(&self, base: u32) -> Option<Self> {
-        Stepper { base: base.into(), next_track: FIRST_STEP }.rewritten(self)
+        Stepper { base: base.into(), next_track: FIRST_STEP, steps_left: MOST_STEPS }.rewritten(self)
     }
 
     /// Whether the alignment of `numeration` is no obstacle to it.
@@ -63,6 +66,7 @@ impl Stepper {
     }
 
     fn not_negative(&mut self, sum: &Affine) -> Option<Logic> {
+        self.steps_left = self.steps_left.checked_sub(1)?;
         let sum = in_lowest_terms(sum);
         let Logic::NotNegative(_) = Logic::at_most(0, &sum) else { return Some(Logic::at_most(0, sum)) };
         if sum.constant >= IBig::ZERO {
@@ -94,6 +98,8 @@ impl Stepper {
 
     /// `sum` has two tracks, with a negative factor for the `smaller`, and a negative constant.
     fn apart(&mut self, smaller: Track, larger: Track, sum: &Affine) -> Option<Logic> {
+        // Each power of the base nests the statement one level deeper.
+        sum.factors.values().try_for_each(|factor| i16::try_from(factor).ok().map(drop))?;
         let between = self.fresh();
         let moved = |track: Track, factor: IBig| {
             sum.clone() - Affine::track(track) * sum.factors[&track].clone() + Affine::track(between) * factor

@@ -159,6 +159,11 @@ impl Solution {
         self.theorem_by(self.synopsis().formula.as_ref())
     }
 
+    /// Whether its [`theorem`](Self::theorem) speaks of an automaton, for want of a formula.
+    pub fn is_told_as_an_automaton(&self) -> bool {
+        self.has_values() || matches!(self.synopsis(), Synopsis { automaton: Some(_), formula: None, cycle: None })
+    }
+
     /// A report looks longer for plain words than the reason of an answer does.
     pub fn telling(&self) -> Telling {
         let Synopsis { automaton, formula, cycle } = self.synopsis();

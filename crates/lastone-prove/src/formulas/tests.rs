@@ -54,6 +54,13 @@ fn conjectures_on_lists_match_known_solutions_far_past_their_samples() {
 }
 
 #[test]
+fn a_plain_conjecture_comes_before_a_shorter_one_with_tricks() {
+    // The shortest is `xor(a,b)/2%2==0`.
+    let conjecture = observe("state a, b; move a -= 2; move b -= 2").unwrap();
+    assert_eq!(conjecture.formula().to_string(), "(b%4 in [0,1] if a%4 in [0,1] else b%4 in [2,3])");
+}
+
+#[test]
 #[ignore = "slow unless optimised"]
 fn conjectures_use_primes_and_grundy_values_by_cases() {
     let odd_divisors = "state n; move n = n/d for d in divisors(n) if d > 1 && d % 2 == 1; move n -= 1 if n > 1";

@@ -1,6 +1,6 @@
 //! Automata that align numbers at the left, against the evaluator and the search.
 
-use lastone_lang::relation::Numeration;
+use lastone_lang::relation::{Affine, Logic, Numeration};
 
 use super::super::dfa::Dfa;
 use super::super::formula::of_automaton;
@@ -38,10 +38,19 @@ fn only_rules_that_scale_by_a_base_and_add_no_two_numbers_are_aligned_at_the_lef
         ("move a = a/2; move b = b/3", None),
         ("move a = a/2; move a -= k, b -= k for k in 1..a", None),
         ("move a = a/2 if a > b + 1000", None),
+        ("move a = a/2 if a > b * 2^4000", None),
+        ("move a -= k for k in 1..a/97/89/83/79/73/71", None),
     ] {
         let numeration = relation(&format!("state a, b; {moves}")).left_numeration();
         assert_eq!(numeration, base.map(Numeration::aligned_left), "{moves}");
     }
+}
+
+#[test]
+fn a_sum_with_too_many_cases_has_no_steps() {
+    let total = |numbers| (0..numbers).map(Affine::track).sum::<Affine>();
+    assert!(Logic::less(total(2), 60).in_steps(2).is_some());
+    assert_eq!(Logic::less(total(8), 60).in_steps(2), None);
 }
 
 #[test]
