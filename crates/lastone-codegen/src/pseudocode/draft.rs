@@ -179,9 +179,9 @@ impl Draft {
         self.text.lines().chain(self.aside.lines()).find_map(|line| line.strip_prefix(&start))
     }
 
-    /// What the routine `name` returns, if it does nothing else.
+    /// What the routine `name` returns, if it does nothing else and its only parameter is called `n`.
     pub(crate) fn sole_expression(&self, name: &str) -> Option<&str> {
-        let start = format!("fn {name}(");
+        let start = format!("fn {name}(n: heap)");
         self.text.lines().skip_while(|line| !line.starts_with(&start)).nth(1)?.trim().strip_prefix("return ")
     }
 

@@ -27,6 +27,12 @@ fn the_help_names_every_language() {
 }
 
 #[test]
+fn a_formula_for_grundy_values_serves_several_heaps() {
+    let code = run("code 1..(n+1)/2 --many --lang python").stdout;
+    assert!(code.contains("return (n + 2) // lowbit(n + 2) // 2") && code.contains("total ^= heap_value(n)"), "{code}");
+}
+
+#[test]
 fn options_reach_the_code() {
     assert!(run("code nim-game --lang rust --misere").stdout.contains("n % 4 != 1"));
     assert!(run("code nim-game --lang python --method rolling").stdout.contains("wins[n % 4]"));
