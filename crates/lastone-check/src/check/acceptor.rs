@@ -61,7 +61,7 @@ impl Places {
         Ok((0..count).map(|letter| (0..tracks as u32).map(|it| letter / radix.pow(it) % radix).collect()).collect())
     }
 
-    /// The greedy digits, least significant first.
+    /// The greedy digits, least significant first. The last is not 0.
     pub(super) fn digits(self, number: &UBig, meter: &mut Meter) -> Result<Vec<usize>> {
         let (mut values, mut memory) = (vec![UBig::ONE, UBig::from(self.second as u64)], meter.budget().lease());
         while let [.., lower, last] = &values[..]
@@ -77,6 +77,7 @@ impl Places {
             *digit = clamped(&(&rest / value)) as usize;
             rest %= value;
         }
+        digits.truncate(digits.iter().rposition(|&digit| digit > 0).map_or(0, |last| last + 1));
         Ok(digits)
     }
 
@@ -160,8 +161,7 @@ impl Places {
             // A large constant is spelled out on a track of its own.
             let mut open = Affine { constant: IBig::ZERO, ..sum.clone() };
             open.factors.insert(SCRATCH, sum.constant.signum());
-            let mut digits = self.digits(&(&sum.constant).unsigned_abs(), meter)?;
-            digits.truncate(digits.iter().rposition(|&digit| digit > 0).map_or(0, |last| last + 1));
+            let digits = self.digits(&(&sum.constant).unsigned_abs(), meter)?;
             let step = |left: &Option<usize>, read: &[usize]| match (*left)? {
                 left if left == digits.len() && read[0] == 0 => Some(left),
                 left => left.checked_sub(1).filter(|&place| digits[place] == read[0]),

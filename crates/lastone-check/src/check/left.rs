@@ -33,8 +33,7 @@ impl Places {
                 )
             }
             (Logic::Zero(_), 1, Some(_)) if sum.constant <= IBig::ZERO => {
-                let mut digits = self.digits(&sum.constant.clone().into_parts().1, meter)?;
-                digits.truncate(digits.iter().rposition(|&digit| digit > 0).map_or(0, |last| last + 1));
+                let digits = self.digits(&sum.constant.clone().into_parts().1, meter)?;
                 let step = |left: &Option<usize>, read: &[usize]| match (*left)? {
                     0 => (read[0] == blank).then_some(0),
                     left => (read[0] == digits[left - 1]).then_some(left - 1),

@@ -1,7 +1,7 @@
 //! The automaton of a statement.
 
 use dashu_base::UnsignedAbs;
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
 use lastone_base::budget::Meter;
 use lastone_base::error::{Error, Result};
 use lastone_lang::relation::{Affine, DigitTest, Logic, Numeration, Track};
@@ -100,7 +100,7 @@ fn weighed(sum: &Affine, numeration: Numeration) -> Result<(Alphabet, Vec<i64>)>
 fn comparison(sum: &Affine, is_equation: bool, numeration: Numeration, meter: &mut Meter) -> Result<Dfa> {
     let Some(constant) = word(&sum.constant).ok().filter(|constant| constant.abs() <= SMALL_CONSTANT) else {
         let variable = Affine { constant: IBig::ZERO, ..sum.clone() } + Affine::track(SPARE) * sum.constant.signum();
-        let number = exactly(SPARE, &(&sum.constant).unsigned_abs(), numeration, meter)?;
+        let number = Dfa::exactly(SPARE, &(&sum.constant).unsigned_abs(), numeration, meter)?;
         let both = comparison(&variable, is_equation, numeration, meter)?.and(&number, meter)?;
         return both.project(|track| track == SPARE, meter);
     };
@@ -137,15 +137,6 @@ fn multiple(sum: &Affine, modulus: i64, numeration: Numeration, meter: &mut Mete
         Some((p.rem_euclid(modulus), q))
     };
     Dfa::explore(alphabet, (0, 0), step, |prefix| (numeration.worth(prefix) + constant) % modulus == 0, meter)
-}
-
-fn exactly(track: Track, number: &UBig, numeration: Numeration, meter: &mut Meter) -> Result<Dfa> {
-    let digits = numeration.digits(number, meter)?;
-    let step = |read: usize, digit: usize| match digits.get(read) {
-        _ if read == 0 && digit == 0 => Some(0),
-        next => (next == Some(&(digit as u8))).then_some(read + 1),
-    };
-    Dfa::explore(Alphabet::new(numeration, [track])?, 0, step, |read| read == digits.len(), meter)
 }
 
 fn digit_test(test: DigitTest, meter: &mut Meter) -> Result<Dfa> {

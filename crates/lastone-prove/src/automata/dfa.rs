@@ -110,6 +110,17 @@ impl Dfa {
         Self::explore(alphabet, (), |(), _| Some(()), |()| holds, meter)
     }
 
+    /// That `track` holds `number`.
+    pub(super) fn exactly(track: Track, number: &UBig, numeration: Numeration, meter: &mut Meter) -> Result<Self> {
+        let digits = numeration.digits(number, meter)?;
+        let padded_at = if numeration.is_aligned_left() { digits.len() } else { 0 };
+        let step = |read: usize, digit: usize| match digits.get(read) {
+            _ if read == padded_at && digit == numeration.padding() => Some(read),
+            next => (next == Some(&(digit as u8))).then_some(read + 1),
+        };
+        Self::explore(Alphabet::new(numeration, [track])?, 0, step, |read| read == digits.len(), meter)
+    }
+
     pub(super) fn numeration(&self) -> Numeration {
         self.alphabet.numeration
     }

@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
 use lastone_base::budget::Meter;
 use lastone_base::error::{Error, Result};
 use lastone_lang::relation::{Affine, Numeration, Track};
@@ -28,7 +28,7 @@ pub(super) fn compared(so_far: Ordering, digits: [usize; 2], numeration: Numerat
 pub(super) fn step(sum: &Affine, is_equation: bool, numeration: Numeration, meter: &mut Meter) -> Result<Dfa> {
     let track_with = |sign: IBig| sum.factors.iter().find(|(_, factor)| factor.signum() == sign).map(|it| *it.0);
     match (track_with(IBig::NEG_ONE), track_with(IBig::ONE)) {
-        (None, Some(track)) => exactly(track, &sum.constant.clone().into_parts().1, numeration, meter),
+        (None, Some(track)) => Dfa::exactly(track, &sum.constant.clone().into_parts().1, numeration, meter),
         (Some(smaller), Some(larger)) if is_equation => with_zeros(smaller, larger, false, numeration, meter),
         (Some(smaller), Some(larger)) => {
             let (alphabet, digits) = pair(smaller, larger, numeration)?;
@@ -64,15 +64,6 @@ fn pair(first: Track, second: Track, numeration: Numeration) -> Result<(Alphabet
     let digits = (0..alphabet.letters).map(|letter| [first, second].map(|track| alphabet.digit(letter, track)));
     let digits = digits.collect();
     Ok((alphabet, digits))
-}
-
-fn exactly(track: Track, number: &UBig, numeration: Numeration, meter: &mut Meter) -> Result<Dfa> {
-    let digits = numeration.digits(number, meter)?;
-    let step = |read: usize, digit: usize| match digits.get(read) {
-        Some(&next) => (usize::from(next) == digit).then_some(read + 1),
-        None => numeration.is_blank(digit).then_some(read),
-    };
-    Dfa::explore(Alphabet::new(numeration, [track])?, 0, step, |read| read == digits.len(), meter)
 }
 
 /// That the tracks, each times its factor, and the `constant` add up to a multiple of `modulus`.

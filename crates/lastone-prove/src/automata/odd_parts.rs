@@ -3,12 +3,13 @@
 use itertools::Itertools;
 use lastone_base::budget::Meter;
 use lastone_base::error::{Error, Result};
-use lastone_lang::expr::{Expr, Function, Op};
+use lastone_lang::expr::Expr;
 use lastone_lang::relation::{AFTER, Affine, Logic, Numeration, Track, Translator};
 
 use super::compile::Compile;
 use super::dfa::Dfa;
 use super::left::with_zeros;
+use crate::formulas::vocabulary::whole_of_odd_part;
 
 pub(super) const WITH_ODD_PARTS: Numeration = Numeration::aligned_left(2);
 
@@ -27,8 +28,7 @@ impl OddParts {
     pub(super) fn of(formula: &Expr, mut names: Vec<(Expr, Affine)>) -> Self {
         let (mut translator, mut wholes) = (Translator::new(names.clone()), Vec::new());
         for part in formula.parts().unique() {
-            if let Expr::Binary(Op::Div, whole, lowest) = part
-                && **lowest == Expr::Call(Function::Lowbit, vec![(**whole).clone()])
+            if let Some(whole) = whole_of_odd_part(part)
                 && let Some(is_whole) = translator.equals(whole, &Affine::track(WHOLE))
                 && let Some(fails) = translator.about(whole, |_, value| Some(Logic::at_most(value, 0)))
                 && wholes.len() < MOST_PARTS

@@ -92,6 +92,12 @@ impl Vocabulary {
     }
 }
 
+/// The number of which `term` is the [odd part](Unary::OddPart), if it is one.
+pub(crate) fn whole_of_odd_part(term: &Expr) -> Option<&Expr> {
+    let Expr::Binary(Op::Div, whole, lowest) = term else { return None };
+    (**lowest == Unary::Lowbit.expr((**whole).clone())).then_some(whole)
+}
+
 /// Each constant once, at its least size.
 fn cheapest(constants: impl Iterator<Item = (i32, usize)>) -> Vec<(i32, usize)> {
     let mut constants: Vec<_> = constants.collect();

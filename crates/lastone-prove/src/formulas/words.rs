@@ -8,6 +8,7 @@ use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role};
 
 use super::features::named_features;
 use super::logic::{negated, operands};
+use super::vocabulary::whole_of_odd_part;
 
 /// A test in words: `n + 2 is a power of 2`.
 pub fn words(test: &Expr) -> String {
@@ -273,7 +274,7 @@ impl Speaker {
             Expr::Binary(Op::Sub, a, b) => format!("{} minus {}", summand(a), inner(b)),
             Expr::Binary(Op::Mul, a, b) if small(a) == Some(2) => format!("twice {}", inner(b)),
             Expr::Binary(Op::Mul, a, b) => format!("{} times {}", inner(a), inner(b)),
-            Expr::Binary(Op::Div, a, b) if **b == Expr::Call(Function::Lowbit, vec![(**a).clone()]) => {
+            Expr::Binary(Op::Div, a, _) if whole_of_odd_part(term).is_some() => {
                 format!("the odd part of {}", inner(a))
             }
             Expr::Binary(Op::Div, a, b) => format!("{} / {} (rounded down)", inner(a), inner(b)),
