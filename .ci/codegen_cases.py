@@ -24,8 +24,9 @@ PATTERNS = [
 NORMAL_PATTERNS = ["dawsons-chess", "lasker", "proper divisors", "0.156", "100,300,400"]
 VALUES = ["nim", "nim-game", "1,3,4", "70..100", "80..n", "even", "1..n/3", "powers of 2", "any but 2,5", "1..10^18"]
 AUTOMATA = ["1..n/2,7", "1..2*last; first move 1..n/2", "1..3 where k < n", "1, n-n/2"]
-# Their automata align the numbers at the left.
+# The first has a formula in the number of digits. The automata of the others align the numbers at the left.
 HALVING = [
+    "move a = a/2 if a > 0; move b -= k for k in 1..3",
     "move a -= k for k in 1..a; move b -= k for k in 1..b/2",
     "move a = a/2 if a > 0 && a <= b; move b -= k for k in 1..b/2",
     "move a -= k for k in 1..a; move b -= k for k in 1..2*b/3",

@@ -162,8 +162,8 @@ fn the_plainest_true_form_is_said() {
             "If b is more than 1, the player to move loses exactly when a is 0. Otherwise they lose exactly when a is even.",
         ),
         (
-            "state a, b; move a -= k for k in 1..a if b % 3 != 0; move b -= k for k in 1..4",
-            "as b grows, with period 30 from b = 20 on. So the table up to a = 5 and b = 49 decides every position.",
+            "state a, b; move a -= 3 if a > b; move b -= k for k in 1..3 if a >= 4",
+            "as b grows, with period 4 from b = 3 on. So the table up to a = 16 and b = 6 decides every position.",
         ),
     ] {
         let statement = report(rules).statement;

@@ -1,27 +1,30 @@
 //! The plainest formula that is proved equal to an automaton.
 //!
-//! A period comes first. Otherwise the shortest formula is taken if it has no tricks. If it has, cases with remainders
-//! are tried too, also with the heaps of 0 set apart, and the one that costs a reader least is kept.
+//! A period comes first. Otherwise the shortest formula is taken if it is one plain test. If not, cases are read off the
+//! automaton and searched for, and the formula that costs a reader least is kept.
 
+use dashu_base::Gcd;
 use dashu_int::UBig;
 use itertools::Itertools;
 use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
 use lastone_base::error::Result;
 use lastone_base::natural::big;
-use lastone_lang::expr::build::by;
+use lastone_lang::expr::build::{by, replaced};
 use lastone_lang::expr::family::Family;
-use lastone_lang::expr::{Datum, Expr, Name, Op, Role, Scope, Sort};
+use lastone_lang::expr::{Datum, Expr, Function, Name, Op, Role, Scope, Sort};
 use lastone_lang::relation::{AFTER, Affine, Alteration, Logic, Numeration, Relation, Track};
 
 use super::automaton::Automaton;
 use super::compile::Compile;
+use super::diagonal::Diagonal;
 use super::discover::within;
 use super::members::Direction;
 use super::odd_parts::WITH_ODD_PARTS;
-use crate::formulas::cost::{reading_cost, tricks};
+use super::slices::Slice;
+use crate::formulas::cost::{has_cases, has_devices, is_plain, reading_cost, tricks};
 use crate::formulas::fit::{Fitter, Sample, place, value_at, value_of};
-use crate::formulas::logic::Labels;
+use crate::formulas::logic::{Labels, operands};
 use crate::formulas::samples::Samples;
 use crate::formulas::tidy::tidied;
 use crate::formulas::vocabulary::Vocabulary;
@@ -30,6 +33,8 @@ const TERMS: usize = 2500;
 const MOST_EXCEPTIONS: usize = 5;
 /// A formula that is short enough to read has a small automaton.
 const MOST_STATES: usize = 200;
+/// Of cases that are read off an automaton. A longer formula is no help to a reader.
+const MOST_PARTS: usize = 100;
 
 /// How long to look.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,11 +44,18 @@ pub(super) enum Patience {
     Full,
 }
 
+impl Patience {
+    fn effort(self) -> u64 {
+        match self {
+            Self::Brief => efforts::AUTOMATON_IN_WORDS,
+            Self::Full => efforts::FORMULA_OF_AN_AUTOMATON,
+        }
+    }
+}
+
 struct Search<'a> {
     automaton: &'a Automaton,
     inputs: &'a [Name],
-    /// Terms that the rules suggest.
-    hints: &'a [Expr],
     samples: Vec<&'a Sample>,
 }
 
@@ -99,10 +111,9 @@ pub(super) fn plainest(
     patience: Patience,
     budget: &Budget,
 ) -> Result<Option<Expr>> {
-    let effort =
-        if patience == Patience::Brief { efforts::AUTOMATON_IN_WORDS } else { efforts::FORMULA_OF_AN_AUTOMATON };
+    let effort = patience.effort();
     let attempt = |find: &dyn Fn(&Budget) -> Result<Option<Expr>>| within(effort, budget, find).map(Option::flatten);
-    let periodic = attempt(&|budget| of_cycle(automaton, inputs, budget))?;
+    let periodic = attempt(&|budget| of_cycle(automaton, inputs, budget))?.or_else(|| of_lengths(automaton, inputs));
     // Beyond the bases, what relates two numbers is an irrational ratio, which the grammar cannot say.
     let most_names = if automaton.numeration().base().is_some() { usize::MAX } else { 1 };
     if periodic.is_some() || automaton.states() > MOST_STATES || !(1..=most_names).contains(&inputs.len()) {
@@ -110,14 +121,80 @@ pub(super) fn plainest(
     }
     let oracle = &mut |values, meter: &mut Meter| label(automaton, inputs, values, meter).map(Some);
     let samples = Samples::draw(inputs, 0, oracle, efforts::SAMPLES_OF_AN_AUTOMATON, budget)?;
-    let search = Search { automaton, inputs, hints, samples: samples.tiers.iter().flatten().collect() };
-    let shortest = attempt(&|budget| search.whole(false, budget))?;
-    if shortest.as_ref().map_or(patience == Patience::Brief, |formula| tricks(formula) == 0) {
+    let search = Search { automaton, inputs, samples: samples.tiers.iter().flatten().collect() };
+    let shortest = attempt(&|budget| search.whole(vocabulary(automaton, false), hints, budget))?;
+    if shortest.as_ref().is_some_and(is_plain) {
         return Ok(shortest);
     }
-    let plain = attempt(&|budget| search.whole(true, budget))?;
-    let edged = attempt(&|budget| search.with_edges(budget))?;
-    Ok([plain, edged, shortest].into_iter().flatten().min_by_key(reading_cost))
+    let mut found = Vec::new();
+    if shortest.as_ref().map_or(patience == Patience::Full, has_devices) {
+        let slopes = within(effort, budget, |budget| slopes(automaton, inputs, budget))?.unwrap_or_default();
+        found.push(attempt(&|budget| search.whole(vocabulary(automaton, true), &slopes, budget))?);
+        found.push(attempt(&|budget| search.with_edges(budget))?);
+    }
+    found.push(shortest);
+    for track in (0..2).filter(|_| inputs.len() == 2) {
+        found.push(by_slices(automaton, inputs, track, patience, budget)?);
+    }
+    let mut found = found.into_iter().flatten().sorted_by_key(reading_cost).peekable();
+    // Where the outcomes simply repeat, bits or rounding inside of cases fit by accident, and the periods say more.
+    let is_contorted = |formula: &Expr| has_cases(formula) && has_devices(formula);
+    let repeats = found.peek().is_some_and(is_contorted)
+        && within(efforts::PERIOD_OF_AN_AUTOMATON, budget, |it| automaton.cycles(&mut it.meter()))?.flatten().is_some();
+    Ok(found.find(|formula| !(repeats && is_contorted(formula))))
+}
+
+/// The sums that stay the same along a diagonal on which the outcomes repeat. Their sign tells its two sides apart.
+fn slopes(automaton: &Automaton, inputs: &[Name], budget: &Budget) -> Result<Vec<Expr>> {
+    let Some(Diagonal { step, .. }) = automaton.diagonal(&mut budget.meter())? else { return Ok(Vec::new()) };
+    let multiple = |track: usize| match (step[1 - track] / step[0].gcd(step[1]), Expr::Name(inputs[track].clone())) {
+        (1, name) => name,
+        (factor, name) => Expr::binary(Op::Mul, Expr::number(factor), name),
+    };
+    Ok([0, 1].map(|track| Expr::binary(Op::Sub, multiple(track), multiple(1 - track))).into())
+}
+
+/// Cases of the number on `track`, each with a formula in the other number.
+fn by_slices(
+    automaton: &Automaton,
+    inputs: &[Name],
+    track: usize,
+    patience: Patience,
+    budget: &Budget,
+) -> Result<Option<Expr>> {
+    let cut = |budget: &Budget| automaton.slices(track as Track, &mut budget.meter());
+    let Some(slices) = within(patience.effort(), budget, cut)?.flatten() else { return Ok(None) };
+    let (own, other) = (&inputs[track..][..1], &inputs[1 - track..][..1]);
+    let mut formula = None;
+    for Slice { case, losing } in slices.iter().rev() {
+        let Some(then) = plainest(losing, other, &[], patience, budget)? else { return Ok(None) };
+        formula = Some(match formula {
+            None => then,
+            Some(otherwise) => {
+                let Some(test) = test_of_a_case(case, own, patience, budget)? else { return Ok(None) };
+                Labels::Losing.by_cases(test, then, otherwise)
+            }
+        });
+    }
+    Ok(formula.as_ref().map(tidied).filter(|formula| formula.parts().count() <= MOST_PARTS))
+}
+
+/// It need be right only within the domain of the `case`, so it may let in what earlier cases took.
+fn test_of_a_case(case: &Automaton, input: &[Name], patience: Patience, budget: &Budget) -> Result<Option<Expr>> {
+    let loosened = within(patience.effort(), budget, |budget| {
+        let meter = &mut budget.meter();
+        let with_earlier = Automaton { dfa: case.domain.without(&case.dfa, meter)?.complement(meter)?, ..case.clone() };
+        let from_zero = case.cycle(meter)?.and_then(|cycle| cycle.without_exceptions().formula(&input[0]));
+        Ok([from_zero, of_cycle(&with_earlier, input, budget)?])
+    })?;
+    let whole = Automaton { domain: Logic::TRUE.compile(case.numeration(), &mut budget.meter())?, ..case.clone() };
+    let exact = plainest(&whole, input, &[], patience, budget)?;
+    let conditions = exact.iter().flat_map(|test| operands(Op::And, test)).cloned().collect_vec();
+    let mut tests = Vec::from_iter(exact);
+    for test in loosened.into_iter().flatten().flatten().chain(conditions) {
+        tests.extend(case.exceptions(&test, 0, budget)?.map(|_| test));
+    }
+    Ok(tests.into_iter().min_by_key(reading_cost))
 }
 
 /// A short formula for the Grundy value of one heap, where the `automaton` reads that heap and then its value.
@@ -146,6 +223,15 @@ fn of_cycle(automaton: &Automaton, inputs: &[Name], budget: &Budget) -> Result<O
     Ok(automaton.cycle(&mut budget.meter())?.and_then(|cycle| cycle.formula(&inputs[0])))
 }
 
+fn of_lengths(automaton: &Automaton, inputs: &[Name]) -> Option<Expr> {
+    let in_places = automaton.cycle_of_lengths()?.formula(&inputs[0])?;
+    let number = Expr::Name(inputs[0].clone());
+    let places = Expr::Call(Function::Log2, vec![number.clone()]);
+    let from_one = replaced(&in_places, &|part| (*part == number).then(|| places.clone())).ok()?;
+    let is_zero = Expr::binary(Op::Equal, number, Expr::number(0));
+    Some(Labels::Losing.by_cases(is_zero, Expr::number(automaton.accepts(0).into()), from_one))
+}
+
 /// What automata of this numeration can decide.
 fn vocabulary(automaton: &Automaton, plain: bool) -> Vocabulary {
     let base = automaton.numeration().base().map(u64::from);
@@ -171,17 +257,22 @@ fn label(automaton: &Automaton, inputs: &[Name], values: Vec<Datum>, meter: &mut
 }
 
 impl Search<'_> {
-    fn fit(&self, samples: &[&Sample], plain: bool, meter: &mut Meter) -> Result<Option<Expr>> {
-        let vocabulary = vocabulary(self.automaton, plain);
+    fn fit(
+        &self,
+        samples: &[&Sample],
+        vocabulary: Vocabulary,
+        hints: &[Expr],
+        meter: &mut Meter,
+    ) -> Result<Option<Expr>> {
         let fitter = Fitter::new(Labels::Losing, self.inputs, self.inputs, vocabulary, meter)?;
-        let found = fitter.suggesting(if plain { &[] } else { self.hints }).fit(samples, TERMS, meter)?;
+        let found = fitter.suggesting(hints).fit(samples, TERMS, meter)?;
         Ok(found.as_ref().map(tidied))
     }
 
     /// One formula for all positions, with a few exceptions.
-    fn whole(&self, plain: bool, budget: &Budget) -> Result<Option<Expr>> {
+    fn whole(&self, vocabulary: Vocabulary, hints: &[Expr], budget: &Budget) -> Result<Option<Expr>> {
         let (Self { automaton, inputs, .. }, meter) = (self, &mut budget.meter());
-        let Some(formula) = self.fit(&self.samples, plain, meter)? else { return Ok(None) };
+        let Some(formula) = self.fit(&self.samples, vocabulary, hints, meter)? else { return Ok(None) };
         let Some(positions) = automaton.exceptions(&formula, MOST_EXCEPTIONS, budget)? else { return Ok(None) };
         let mut exceptions = Vec::new();
         for numbers in positions {
@@ -200,7 +291,7 @@ impl Search<'_> {
         let is_inside =
             |sample: &&Sample| self.inputs.iter().all(|name| !value_of(name, &sample.scope).items()[0].is_zero());
         let inside = self.samples.iter().copied().filter(is_inside).collect_vec();
-        let Some(inner) = self.fit(&inside, true, meter)? else { return Ok(None) };
+        let Some(inner) = self.fit(&inside, vocabulary(self.automaton, true), &[], meter)? else { return Ok(None) };
         let edges = [self.edge(0, budget)?, self.edge(1, budget)?];
         for zeros in [&[0][..], &[1], &[0, 1]] {
             let with_edge = |rest: Expr, &zero: &usize| {
@@ -218,11 +309,7 @@ impl Search<'_> {
 
     /// The formula in the other number, where the one at `zero` is 0.
     fn edge(&self, zero: usize, budget: &Budget) -> Result<Option<Expr>> {
-        let (other, meter) = (&self.inputs[1 - zero], &mut budget.meter());
-        let mut arguments = [Affine::track(0), Affine::track(0)];
-        arguments[zero] = Affine::default();
-        let dfa = self.automaton.dfa.applied(&arguments, meter)?.aligned_right_if_lone(meter)?;
-        let domain = Logic::TRUE.compile(dfa.numeration(), meter)?;
-        of_cycle(&Automaton { names: vec![other.text.to_string()], dfa, domain }, std::slice::from_ref(other), budget)
+        let edge = self.automaton.slice_at(zero as Track, &UBig::ZERO, &mut budget.meter())?;
+        of_cycle(&edge, &self.inputs[1 - zero..], budget)
     }
 }

@@ -5,7 +5,7 @@ use lastone_base::budget::{Budget, Meter};
 use lastone_base::efforts;
 use lastone_base::error::Result;
 use lastone_base::natural::{big, clamped};
-use lastone_lang::relation::{Affine, Dimension, Logic, Provenance, Track};
+use lastone_lang::relation::{Affine, Dimension, Logic, Numeration, Provenance, Track};
 
 use super::automaton::Automaton;
 use super::compile::Compile;
@@ -33,44 +33,62 @@ impl Automaton {
         Ok(self.repeats(&cycle.into(), meter)?.then(|| LosingCycle::new(cycle, loses)))
     }
 
-    /// A proved period for each of its two or three numbers, if it has them.
-    pub(super) fn cycles(&self, meter: &mut Meter) -> Result<Option<Vec<Cycle>>> {
-        let (count, mut cycles) = (self.names.len(), Vec::new());
-        let side = match count {
-            2 => 64,
-            3 => 8,
-            _ => return Ok(None),
-        };
-        for track in 0..count {
-            // A slice is told from others by a corner of it. That gives only a guess, which is then proved.
-            let mut slices = vec![0u64; SLICES as usize];
-            for others in (1..count).map(|_| 0..side).multi_cartesian_product() {
-                let mut numbers = others.into_iter().map(big).collect_vec();
-                numbers.insert(track, big(0));
-                for (number, slice) in (0..).zip(&mut slices) {
-                    numbers[track] = big(number);
-                    *slice = *slice << 1 | u64::from(self.contains(&numbers, meter)?);
-                }
-            }
-            let kind =
-                |number: u64| slices.iter().take_while(|slice| **slice != slices[number as usize]).count() as u32;
-            let is_enough = |cycle: Cycle| cycle.end() <= SLICES / 2;
-            match shortest_cycle(SLICES, kind, SLICES / 2, is_enough, meter)? {
-                Some(cycle) if self.repeats_in(track as Track, cycle, meter)? => cycles.push(cycle),
-                _ => return Ok(None),
-            }
+    /// The period of its number of digits, if it reads one binary number and nothing else matters from 1 up.
+    ///
+    /// The cycle counts the digits after the first.
+    pub(super) fn cycle_of_lengths(&self) -> Option<LosingCycle> {
+        if self.names.len() != 1 || self.numeration() != Numeration::BINARY {
+            return None;
         }
-        Ok(Some(cycles))
+        let (mut states, mut state) = (Vec::new(), self.next(0, &[1]));
+        while !states.contains(&state) {
+            states.push(state);
+            state = [0, 1].into_iter().map(|digit| self.next(state, &[digit])).all_equal_value().ok()?;
+        }
+        let start = states.iter().position(|&earlier| earlier == state)? as u64;
+        let cycle = Cycle { start, length: states.len() as u64 - start, saltus: 0 };
+        Some(LosingCycle::new(cycle, |digits| self.accepts(states[digits as usize])))
     }
 
-    fn repeats_in(&self, track: Track, cycle: Cycle, meter: &mut Meter) -> Result<bool> {
-        let mut later = (0..self.names.len() as Track).map(Affine::track).collect_vec();
-        later[track as usize] = Affine::track(track) + cycle.length as i64;
-        self.is_kept_by(&later, Logic::at_most(cycle.start as i64, Affine::track(track)), meter)
+    /// A proved period for each of its two or three numbers, if it has them.
+    pub(super) fn cycles(&self, meter: &mut Meter) -> Result<Option<Vec<Cycle>>> {
+        if !(2..=3).contains(&self.names.len()) {
+            return Ok(None);
+        }
+        (0..self.names.len())
+            .map(|track| self.cycle_in(track, None, meter).transpose())
+            .collect::<Option<_>>()
+            .transpose()
+    }
+
+    /// A proved period of the number on `track`, wherever the others are `below` a bound, or everywhere.
+    pub(super) fn cycle_in(&self, track: usize, below: Option<u64>, meter: &mut Meter) -> Result<Option<Cycle>> {
+        let others = (0..self.names.len()).filter(|&other| other != track).collect_vec();
+        let side = below.unwrap_or(if others.len() == 1 { 64 } else { 8 });
+        // A slice is told from others by a corner of it. That gives only a guess, which is then proved.
+        let mut slices = vec![Vec::new(); SLICES as usize];
+        for corner in others.iter().map(|_| 0..side).multi_cartesian_product() {
+            let mut numbers = corner.into_iter().map(big).collect_vec();
+            numbers.insert(track, big(0));
+            for (number, slice) in (0..).zip(&mut slices) {
+                numbers[track] = big(number);
+                slice.push(self.contains(&numbers, meter)?);
+            }
+        }
+        let kinds = slices.iter().map(|own| slices.iter().take_while(|slice| *slice != own).count()).collect_vec();
+        let is_enough = |cycle: Cycle| cycle.end() <= SLICES / 2;
+        let guess = shortest_cycle(SLICES, |number| kinds[number as usize] as u32, SLICES / 2, is_enough, meter)?;
+        let Some(cycle) = guess else { return Ok(None) };
+        let number = |track: usize| Affine::track(track as Track);
+        let mut later = (0..self.names.len()).map(number).collect_vec();
+        later[track] = number(track) + cycle.length as i64;
+        let bounds = others.iter().cartesian_product(below).map(|(&it, below)| Logic::less(number(it), below as i64));
+        let late = Logic::at_most(cycle.start as i64, number(track)) & Logic::all(bounds);
+        Ok(self.is_kept_by(&later, late, meter)?.then_some(cycle))
     }
 
     /// Whether it says the same of the `later` numbers, wherever its own are `late`.
-    fn is_kept_by(&self, later: &[Affine], late: Logic, meter: &mut Meter) -> Result<bool> {
+    pub(super) fn is_kept_by(&self, later: &[Affine], late: Logic, meter: &mut Meter) -> Result<bool> {
         let changes = self.dfa.applied(later, meter)?.combine(&self.dfa, |a, b| a != b, meter)?;
         Ok(changes.and(&late.compile(self.numeration(), meter)?, meter)?.is_empty())
     }

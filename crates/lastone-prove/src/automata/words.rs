@@ -10,11 +10,12 @@ use lastone_lang::relation::{Logic, Provenance, Relation};
 use lastone_lang::ruleset::Ruleset;
 
 use super::automaton::Automaton;
+use super::diagonal::Diagonal;
 use super::diagram::{Diagram, spelled};
 use super::formula::{Patience, counts_of_moves, inputs_of, of_values, plainest};
 use super::solution::{Argument, Fold, Solution};
 use crate::extent::{Extent, Turns};
-use crate::formulas::cost::tricks;
+use crate::formulas::cost::is_plain;
 use crate::formulas::logic::negated;
 use crate::formulas::{LosingCycle, heap_names, losing_sentence, value_words, words};
 use crate::pattern::Period;
@@ -71,25 +72,55 @@ pub fn two_halves(formula: Option<&Expr>, relation: &Relation) -> String {
     )
 }
 
+/// `as a grows, with period 4 from a = 3 on`.
+fn as_it_grows(name: &str, period: &Period) -> String {
+    let start = if period.start.is_zero() { String::new() } else { format!(" from {name} = {} on", period.start) };
+    format!("as {name} grows, with period {}{start}", period.length)
+}
+
+/// That the table decides, where each of the named numbers can be brought below its end.
+fn table_decides<'a>(ends: impl Iterator<Item = (&'a String, UBig)>) -> String {
+    let last = ends.map(|(name, end)| format!("{name} = {}", end - 1u8));
+    format!("So the table up to {} decides every position.", listed(last, "and"))
+}
+
 /// That the outcomes have a period in each of the named numbers.
 fn repeats_in(periods: &[(String, Period)]) -> String {
-    let each = |(name, period): &(String, Period)| {
-        let start = if period.start.is_zero() { String::new() } else { format!(" from {name} = {} on", period.start) };
-        format!("as {name} grows, with period {}{start}", period.length)
+    let each = periods.iter().map(|(name, period)| as_it_grows(name, period)).join("; and ");
+    let ends = periods.iter().map(|(name, period)| (name, &period.start + &period.length));
+    format!("The outcomes repeat {each}. {}", table_decides(ends))
+}
+
+fn repeats_along(Diagonal { step, start, edges }: &Diagonal, names: &[String]) -> String {
+    let ([a, b], least) = ([&names[0], &names[1]], [0, 1].map(|track| start[track] + step[track]));
+    let edge = |track: usize| {
+        let grows = as_it_grows(&names[track], &edges[track].into());
+        format!("Where {} is below {}, they repeat {grows}.", names[1 - track], least[1 - track])
     };
-    let last = |(name, period): &(String, Period)| format!("{name} = {}", &period.start + &period.length - 1u8);
+    let ends = (0..2).map(|track| (&names[track], least[track].max(edges[track].end()).into()));
     format!(
-        "The outcomes repeat {}. So the table up to {} decides every position.",
-        periods.iter().map(each).join("; and "),
-        listed(periods.iter().map(last), "and")
+        "The outcomes repeat along a diagonal: while {a} is at least {} and {b} is at least {}, taking {} from {a} and \
+         {} from {b} does not change who wins. {} {} {}",
+        least[0],
+        least[1],
+        step[0],
+        step[1],
+        edge(0),
+        edge(1),
+        table_decides(ends)
     )
 }
 
-/// The same, if that is true of the `automaton`.
+/// How the outcomes of the `automaton` repeat, if they do.
 fn periods_in_words(automaton: &Automaton) -> Option<String> {
     let budget = Budget::default().with_effort(efforts::PERIOD_OF_AN_AUTOMATON);
-    let cycles = automaton.cycles(&mut budget.meter()).ok()??;
-    Some(repeats_in(&automaton.names.iter().cloned().zip(cycles.into_iter().map(Period::from)).collect_vec()))
+    let (names, meter) = (&automaton.names, &mut budget.meter());
+    match automaton.cycles(meter).ok()? {
+        Some(cycles) => {
+            Some(repeats_in(&names.iter().cloned().zip(cycles.into_iter().map(Period::from)).collect_vec()))
+        }
+        None => Some(repeats_along(&automaton.diagonal(meter).ok()??, names)),
+    }
 }
 
 /// Where a state has more numbers than the inputs, what is said of those holds only at the start.
@@ -169,7 +200,7 @@ impl Solution {
         let Synopsis { automaton, formula, cycle } = self.synopsis();
         let mut formula = formula.clone();
         if let Some(automaton) = automaton.as_ref().filter(|_| cycle.is_none())
-            && formula.as_ref().is_none_or(|formula| tricks(formula) > 0)
+            && formula.as_ref().is_none_or(|formula| !is_plain(formula))
         {
             formula = self.short_formula(automaton, Patience::Full).or(formula);
         }

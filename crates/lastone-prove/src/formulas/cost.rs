@@ -19,6 +19,20 @@ pub(crate) fn reading_cost(formula: &Expr) -> usize {
     formula.parts().count() + HIDDEN_CASE * formula.parts().filter(hides_cases).count() + TRICK * tricks(formula)
 }
 
+/// Whether it has tricks, or sets such as the powers of 2.
+pub(crate) fn has_devices(formula: &Expr) -> bool {
+    tricks(formula) > 0 || formula.any(&|part| matches!(part, Expr::InFamily(..)))
+}
+
+pub(crate) fn has_cases(formula: &Expr) -> bool {
+    formula.any(&|part| matches!(part, Expr::If(..) | Expr::Binary(Op::And | Op::Or, ..)))
+}
+
+/// Whether no other formula is worth a look.
+pub(crate) fn is_plain(formula: &Expr) -> bool {
+    tricks(formula) == 0 && !has_cases(formula)
+}
+
 /// How often it has what a person would not say: bits, rounding, sums of remainders, or tests compared with tests.
 pub(crate) fn tricks(formula: &Expr) -> usize {
     let inside = |parts: &[&Expr]| parts.iter().flat_map(|part| part.children()).map(tricks).sum();

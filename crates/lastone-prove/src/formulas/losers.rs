@@ -40,6 +40,13 @@ impl LosingCycle {
         Self { cycle, losers: (0..cycle.end()).filter(|&value| loses(value)).collect() }
     }
 
+    /// The same period, as if it held from 0 on.
+    pub fn without_exceptions(&self) -> Self {
+        let Cycle { start, length, .. } = self.cycle;
+        let late = self.losers.iter().filter(|&&value| value >= start);
+        Self { cycle: Cycle { start: 0, ..self.cycle }, losers: late.map(|value| value % length).sorted().collect() }
+    }
+
     /// The test that the number `name` loses, if it is short.
     pub fn formula(&self, name: &Name) -> Option<Expr> {
         let runs = runs_of(&self.losers);

@@ -9,7 +9,7 @@
 //! | `horizon`, `tested`, `conjecture` | what has no proof, and when to refuse it |
 //! | `referee`, `look`, `probes` | the check of a conjecture against the moves of positions too large to search |
 //! | `of_rules`, `of_program` | conjectures about a game |
-//! | `cost`, `tidy`, `words`, `report` | what the user reads, and how hard that is |
+//! | `cost`, `tidy`, `listing`, `words`, `report` | what the user reads, and how hard that is |
 
 mod cases;
 mod conjecture;
@@ -19,6 +19,7 @@ pub(crate) mod features;
 pub(crate) mod fit;
 mod grammar;
 pub(crate) mod horizon;
+mod listing;
 pub(crate) mod logic;
 mod look;
 mod losers;

@@ -1,5 +1,7 @@
 //! Periods of one heap: the formula for one, and those that are only observed.
 
+use std::iter::successors;
+
 use dashu_int::UBig;
 use itertools::Itertools;
 use lastone_base::budget::Meter;
@@ -34,10 +36,21 @@ pub fn of_period(heap: &Name, period: &Period, runs: &[Run]) -> Expr {
     }
     merge(&mut residues);
     let number = |value: &UBig| Expr::Number(value.clone().into());
-    let is_late =
-        residues.iter().any(|(first, _)| first < start).then(|| Expr::binary(Op::AtLeast, heap.clone(), number(start)));
+    let early = early.collect_vec();
+    let needs_a_start = residues.iter().any(|run| has_early_winner(run, period, &early));
+    let is_late = needs_a_start.then(|| Expr::binary(Op::AtLeast, heap.clone(), number(start)));
     let late = within(&Expr::binary(Op::Rem, heap.clone(), number(length)), &residues, Some(length));
-    any_of([within(&heap, &early.collect_vec(), None), all_of(is_late.into_iter().chain([late]))])
+    any_of([within(&heap, &early, None), all_of(is_late.into_iter().chain([late]))])
+}
+
+/// Whether a heap with one of these remainders may win before the `period` starts. It looks at a few laps only.
+fn has_early_winner((first, last): &Run, period: &Period, losing: &[Run]) -> bool {
+    let laps = successors(Some(UBig::ZERO), |lap| Some(lap + &period.length));
+    let stretches = laps.map(|lap| (first + &lap, last + lap)).take_while(|(first, _)| *first < period.start);
+    stretches.enumerate().any(|(lap, (first, last))| {
+        let last = last.min(&period.start - 1u8);
+        lap > MOST_RUNS || !losing.iter().any(|run| run.0 <= first && last <= run.1)
+    })
 }
 
 /// The test that `term`, which is below `end`, lies in one of `runs`.

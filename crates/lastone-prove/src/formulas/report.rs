@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use lastone_base::phrase::listed;
 use lastone_lang::expr::{Expr, Op};
 use serde::Serialize;
 
-use super::logic::Labels;
+use super::logic::{Labels, all_of, negated};
 use super::words::{value_words, words};
 
 /// A pattern that fits every position that was computed, and has no proof.
@@ -63,22 +64,51 @@ pub(super) fn claim(labels: Labels, formula: &Expr) -> String {
     match (labels, formula.constant()) {
         (Labels::Grundy, _) => format!("the Grundy value of a heap is {}", value_words(formula)),
         (Labels::Losing, Some(_)) => format!("the player to move {} loses", words(formula)),
-        (Labels::Losing, None) if matches!(formula, Expr::If(..)) => by_cases(formula),
+        (Labels::Losing, None) if has_branches(formula) => by_cases(formula),
         (Labels::Losing, None) => format!("the player to move loses when {}, and only then", words(formula)),
     }
 }
 
+fn has_branches(formula: &Expr) -> bool {
+    match formula {
+        Expr::Binary(Op::And | Op::Or, left, right) => has_branches(left) || has_branches(right),
+        _ => matches!(formula, Expr::If(..)),
+    }
+}
+
+/// Each test with the formula that holds where it is the first to pass, and the formula for the rest.
+///
+/// No formula among them has branches, for brackets inside of brackets cannot be followed.
+fn cases_of(formula: &Expr) -> (Vec<(Expr, Expr)>, Expr) {
+    let (test, then, otherwise) = match formula {
+        Expr::If(test, then, otherwise) => (&**test, (**then).clone(), (**otherwise).clone()),
+        Expr::Binary(op @ (Op::And | Op::Or), left, right) if has_branches(formula) => {
+            let (test, rest) = if has_branches(left) { (right, left) } else { (left, right) };
+            match op {
+                Op::And => (&**test, (**rest).clone(), Expr::number(0)),
+                _ => (&**test, Expr::number(1), (**rest).clone()),
+            }
+        }
+        _ => return (Vec::new(), formula.clone()),
+    };
+    let (test, then, otherwise) = match has_branches(&then) && !has_branches(&otherwise) {
+        true => (negated(test.clone()), otherwise, then),
+        false => (test.clone(), then, otherwise),
+    };
+    let ((inner, last_inner), (later, rest)) = (cases_of(&then), cases_of(&otherwise));
+    let inner = inner.into_iter().map(|(own, formula)| (all_of([test.clone(), own]), formula));
+    (inner.chain([(test.clone(), last_inner)]).chain(later).collect(), rest)
+}
+
 /// A sentence for each case of `formula`.
 fn by_cases(formula: &Expr) -> String {
-    let (mut rest, mut cases) = (formula, Vec::new());
-    while let Expr::If(test, then, otherwise) = rest {
-        cases.push(match cases.is_empty() {
-            true => format!("If {}, the player to move {}.", words(test), loses_when(then, "loses")),
-            false => format!("Otherwise, if {}, they {}.", words(test), loses_when(then, "lose")),
-        });
-        rest = otherwise;
-    }
-    format!("there are {} cases. {} Otherwise they {}", cases.len() + 1, cases.join(" "), loses_when(rest, "lose"))
+    let (cases, rest) = cases_of(formula);
+    let in_words = |(index, (test, then)): (usize, &(Expr, Expr))| match index {
+        0 => format!("If {}, the player to move {}.", words(test), loses_when(then, "loses")),
+        _ => format!("Otherwise, if {}, they {}.", words(test), loses_when(then, "lose")),
+    };
+    let each = cases.iter().enumerate().map(in_words).join(" ");
+    format!("there are {} cases. {each} Otherwise they {}", cases.len() + 1, loses_when(&rest, "lose"))
 }
 
 /// `lose exactly when b is odd`, or `always lose`.

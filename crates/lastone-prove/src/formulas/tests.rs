@@ -54,6 +54,24 @@ fn conjectures_on_lists_match_known_solutions_far_past_their_samples() {
 }
 
 #[test]
+fn branches_and_stretches_are_said_without_brackets() {
+    let names = program("state a, b; move a -= 1").variables.into_iter().map(|variable| variable.name).collect_vec();
+    let said = |formula: &str| losing_sentence(&read(formula, &names), None);
+    assert_eq!(
+        said("a%9<=1 || a%9==7 || a%9>=3 && a%9<=6"),
+        "The player to move loses when a leaves 0, 1, 3 to 6 or 7 on division by 9, and only then."
+    );
+    assert_eq!(
+        said("b!=3 && ((a==1 if b>5 else a==2) if a<b else (b%7>2 if a==4 else a>b))"),
+        "There are 5 cases. If b is 3, the player to move never loses. \
+         Otherwise, if a is less than b and b is more than 5, they lose exactly when a is 1. \
+         Otherwise, if a is less than b, they lose exactly when a is 2. \
+         Otherwise, if a is 4, they lose exactly when b leaves 3 to 6 on division by 7. \
+         Otherwise they lose exactly when a is more than b."
+    );
+}
+
+#[test]
 fn a_plain_conjecture_comes_before_a_shorter_one_with_tricks() {
     // The shortest is `xor(a,b)/2%2==0`.
     let conjecture = observe("state a, b; move a -= 2; move b -= 2").unwrap();

@@ -32,7 +32,7 @@ fn by_cases(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
     }
 }
 
-fn small(expr: &Expr) -> Option<i64> {
+pub(super) fn small(expr: &Expr) -> Option<i64> {
     i32::try_from(expr.constant()?).ok().map(i64::from)
 }
 

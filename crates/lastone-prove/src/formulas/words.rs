@@ -7,7 +7,9 @@ use lastone_lang::expr::family::Family;
 use lastone_lang::expr::{Clause, Domain, Expr, Function, Name, Op, Role};
 
 use super::features::named_features;
+use super::listing::{Listing, with_listings_joined};
 use super::logic::{negated, operands};
+use super::tidy::tidied;
 use super::vocabulary::whole_of_odd_part;
 
 /// A test in words: `n + 2 is a power of 2`.
@@ -59,7 +61,7 @@ fn scaled_member<'a>(first: &'a Expr, second: &'a Expr) -> Option<(&'a Expr, &'a
     let Expr::InFamily(quotient, family) = second else { return None };
     let Expr::Binary(Op::Div, term, factor) = &**quotient else { return None };
     let divides = Expr::binary(Op::Equal, Expr::Binary(Op::Rem, term.clone(), factor.clone()), Expr::number(0));
-    (*first == divides).then_some((term, factor, family))
+    (*first == divides || *first == tidied(&divides)).then_some((term, factor, family))
 }
 
 /// The name and the rest of a clause such as `a is odd`.
@@ -99,6 +101,10 @@ impl Speaker {
 
     /// That `test` holds, or that it does not.
     fn test(&self, test: &Expr, holds: bool) -> String {
+        // A single value may have words of its own, such as `even`.
+        if let Some(listing) = Listing::of(test).filter(|_| !matches!(test, Expr::Binary(Op::Equal, ..))) {
+            return self.among(listing.term, &listing.values(), holds);
+        }
         match test {
             Expr::Number(value) => if value.is_zero() == holds { "never" } else { "always" }.into(),
             Expr::Not(inner) => self.test(inner, !holds),
@@ -113,11 +119,7 @@ impl Speaker {
             Expr::InFamily(member, family) => format!("{} {} {}", self.number(member), is(holds), member_of(family)),
             Expr::Call(Function::Same, lists) => format!("{} {} {}", lists[0], is(holds), lists[1]),
             Expr::Call(Function::In, arguments) if matches!(arguments[1], Expr::List(_)) => {
-                let values = listed(arguments[1].children(), "or");
-                match &arguments[0] {
-                    Expr::Binary(Op::Rem, term, modulus) => self.remainder(term, modulus, &values, holds),
-                    term => format!("{} {} {values}", self.number(term), is(holds)),
-                }
+                self.among(&arguments[0], &listed(arguments[1].children(), "or"), holds)
             }
             Expr::Binary(op, ..) if op.level() == Op::COMPARISON && !holds => self.test(&negated(test.clone()), true),
             Expr::Binary(op @ (Op::Equal | Op::Unequal), left, right) => self.equality(left, right, *op == Op::Equal),
@@ -126,9 +128,17 @@ impl Speaker {
         }
     }
 
+    fn among(&self, term: &Expr, values: &str, holds: bool) -> String {
+        match term {
+            Expr::Binary(Op::Rem, term, modulus) => self.remainder(term, modulus, values, holds),
+            _ => format!("{} {} {values}", self.number(term), is(holds)),
+        }
+    }
+
     /// A test within another, in brackets where it has several parts.
     fn part(&self, test: &Expr, holds: bool) -> String {
         let is_chain = |test: &Expr| match test {
+            _ if Listing::of(test).is_some() => false,
             Expr::Binary(Op::And, first, second) => scaled_member(first, second).is_none(),
             _ => matches!(test, Expr::Binary(Op::Or, ..) | Expr::If(..)),
         };
@@ -138,7 +148,8 @@ impl Speaker {
     }
 
     fn chain(&self, op: Op, chain: &Expr, holds: bool) -> String {
-        let (mut rest, mut parts) = (&operands(op, chain)[..], Vec::new());
+        let links = with_listings_joined(op, operands(op, chain));
+        let (mut rest, mut parts) = (&links[..], Vec::new());
         while let [first, others @ ..] = rest {
             rest = others;
             parts.push(
@@ -162,6 +173,10 @@ impl Speaker {
         }
         match (left, right, small(right)) {
             (Expr::Binary(Op::Rem, term, modulus), _, Some(value)) => match (&**term, small(modulus), value) {
+                (Expr::Call(Function::Log2, of), Some(2), 0 | 1) => {
+                    let parity = if (value == 1) == holds { "even" } else { "odd" };
+                    format!("{} has an {parity} number of binary digits", self.number(&of[0]))
+                }
                 (_, Some(2), 0 | 1) => {
                     format!("{} is {}", self.number(term), if (value == 0) == holds { "even" } else { "odd" })
                 }
@@ -290,6 +305,9 @@ impl Speaker {
             Expr::Binary(Op::BitAnd, ..) => format!("the bitwise and of {}", all(Op::BitAnd)),
             Expr::Binary(Op::BitOr, ..) => format!("the bitwise or of {}", all(Op::BitOr)),
             Expr::Call(Function::Lowbit, of) => format!("the lowest bit of {}", inner(&of[0])),
+            Expr::Call(Function::Log2, of) => {
+                format!("the number of binary digits after the first in {}", inner(&of[0]))
+            }
             Expr::Call(Function::Popcount, of) => format!("the number of binary 1s in {}", inner(&of[0])),
             Expr::Call(Function::Item, of) if matches!(of[0], Expr::List(_)) => {
                 format!("{}, where {} is 0, 1, and so on", listed(of[0].children(), "or"), self.number(&of[1]))

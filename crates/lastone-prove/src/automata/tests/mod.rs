@@ -3,6 +3,7 @@ mod games;
 mod left;
 mod programs;
 mod reach;
+mod readings;
 mod soundness;
 mod strategies;
 
