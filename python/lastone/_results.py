@@ -291,6 +291,8 @@ class Explanation(Result):
     status: Status
     """That of the Grundy values, or of the outcomes where the game has none. A closed form is proved."""
     grundy: Pattern | None
+    values: list[int] | None = None
+    """Where that pattern is proved and short, the Grundy values from heap 0 to the end of its first period."""
     outcome: Pattern | None
     checked_to: int | None
     theorem: str | None

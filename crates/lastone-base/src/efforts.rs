@@ -23,7 +23,7 @@ pub const FURTHER_ROWS: u64 = 1 << 24;
 /// For a position that nothing else reaches.
 pub const AUTOMATON: u64 = 1 << 32;
 /// For a report.
-pub const AUTOMATON_IN_A_REPORT: u64 = 1 << 28;
+pub const AUTOMATON_IN_A_REPORT: u64 = 1 << 30;
 /// For one that is only an extra, or is cheap to do without where no deadline would end the look.
 pub const AUTOMATON_AS_AN_EXTRA: u64 = 1 << 24;
 /// For the formula of one heap that a theorem has solved.
@@ -106,8 +106,8 @@ pub const HINT_OF_A_CONJECTURE: u64 = 1 << 30;
 pub const CONJECTURE_IN_A_REPORT: u64 = 1 << 27;
 /// For the first heaps of a program, unless the caller says how many.
 pub const FIRST_HEAPS_IN_A_REPORT: u64 = 1 << 28;
-/// For listing the first losing positions.
-pub const FIRST_LOSERS: u64 = 1 << 21;
+/// For listing the first losing positions, or the Grundy values of a period.
+pub const LISTS_OF_A_REPORT: u64 = 1 << 21;
 /// For the provers, where a loop would do as code.
 pub const PROOF_IN_PLACE_OF_A_LOOP: u64 = 1 << 26;
 /// For the provers, where nothing else would.

@@ -175,6 +175,7 @@ to_python! {
         "convention": report.convention,
         "status": report.status,
         "grundy": report.grundy,
+        "values": report.values,
         "outcome": report.outcome,
         "checked_to": report.checked_to,
         "theorem": report.theorem,

@@ -85,7 +85,7 @@ import { send, UNREACHABLE } from "./transport.js";
  * @property {AnyTurn} play
  * @property {{ status: string, grundy: ?Pattern, outcome: ?Pattern, theorem: ?string, statement: string,
  *   checked_to: ?string, strategy: ?string, proof: ?string, stopped: ?string, losing: ?Losing,
- *   automaton: ?Automaton, left_automaton: ?Automaton, quotient: ?Quotient,
+ *   automaton: ?Automaton, left_automaton: ?Automaton, quotient: ?Quotient, values: ?string[],
  *   obstacle?: ?{ sentence: string }, recurrence?: ?Recurrence }} explain
  * @property {{ outcomes: string, grundy: ?string[], leads?: string[] }} table
  * @property {{ outcomes: string[] }} pairs

@@ -65,6 +65,7 @@ function findings(report, { effort, longer }, hasSeveralHeaps) {
     [theorem ? `Proof, by ${theorem}` : "Proof", proof],
     ["Wins and losses", inFigures(report.outcome)],
     ["Grundy values", inFigures(report.grundy)],
+    ["Those of the first heaps, from 0", report.values?.join(", ") ?? null],
   ];
   const known = facts.flatMap(([name, text]) => (text ? [h("dt", {}, name), h("dd", {}, phrase(brief(text)))] : []));
   const behind = [h("dl", {}, known), ...glossary(...facts.filter(([, text]) => text).flat())];

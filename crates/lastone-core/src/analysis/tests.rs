@@ -138,7 +138,7 @@ proptest! {
         };
         prop_assert!(answered.as_ref().err().is_none_or(|error| error.is_undecided()), "{answered:?}");
         // A question has up to three extras after its end, and the wording of a report has efforts of its own.
-        let wording = efforts::RULE_OF_A_MOVE + efforts::AUTOMATON_AS_AN_EXTRA + efforts::FIRST_LOSERS;
+        let wording = efforts::RULE_OF_A_MOVE + efforts::AUTOMATON_AS_AN_EXTRA + efforts::LISTS_OF_A_REPORT;
         let allowed = 5 * EFFORT + if question == 1 { wording } else { 0 };
         prop_assert!(budget.trials().work.load(Relaxed) < allowed);
     }

@@ -22,6 +22,7 @@ impl Explanation {
             let largest = heaps.map_or(LARGEST_LISTED, |heaps| heaps.saturating_sub(1).min(LARGEST_LISTED));
             losing.add_first(&self.rules, largest, analysis, budget)?;
         }
+        self.add_grundy_values(analysis, budget)?;
         if !self.proves_who_loses() {
             self.obstacle = Some(self.find_obstacle(budget)?);
             self.recurrence = Recurrence::of(&self.rules.0);

@@ -38,7 +38,7 @@ impl LosingPositions {
         if !(1..=MOST_INPUTS).contains(&inputs.len()) || inputs.iter().any(|input| input.kind == InputKind::Lists) {
             return Ok(());
         }
-        let look = budget.without_timeout().untraced().with_effort(efforts::FIRST_LOSERS);
+        let look = budget.without_timeout().untraced().with_effort(efforts::LISTS_OF_A_REPORT);
         match self.find_first(game, &inputs, largest, analysis, &look) {
             Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
             // Those that were found are still the first.

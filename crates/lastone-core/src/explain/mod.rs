@@ -13,6 +13,7 @@ mod required;
 mod study;
 #[cfg(test)]
 mod tests;
+mod values;
 mod who_loses;
 
 use std::io::{Read, Write};

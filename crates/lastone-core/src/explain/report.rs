@@ -40,6 +40,8 @@ pub struct Explanation {
     pub status: Status,
     /// The pattern of the Grundy values.
     pub grundy: Option<Pattern>,
+    /// Where that is proved and short, the Grundy values from heap 0 to the end of its first period.
+    pub values: Option<Vec<Natural>>,
     /// The pattern of winning and losing.
     pub outcome: Option<Pattern>,
     /// Who loses, as a formula and a sentence, if that is proved or observed.
@@ -198,6 +200,7 @@ impl Explanation {
             convention: game.convention(),
             status: main.as_ref().map_or(Status::Open, |pattern| pattern.status),
             grundy: grundy.flatten(),
+            values: None,
             outcome,
             losing: None,
             checked_to: checked_to.map(Natural::from),

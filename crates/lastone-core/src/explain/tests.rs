@@ -172,6 +172,17 @@ fn the_plainest_true_form_is_said() {
 }
 
 #[test]
+fn a_proved_period_lists_its_grundy_values() {
+    let values = |rules: &str| report(rules).values.map(|values| values.iter().map(ToString::to_string).collect());
+    assert_eq!(values("1,3,4"), Some("0101232".to_owned()));
+    assert_eq!(values("heap x; move x -= k for k in [2,5]"), Some("0011021".to_owned()));
+    assert_eq!(report("kayles").values.map(|values| values.len()), Some(71 + 12));
+    for without in ["1,3,4; misere", "squares", "1,200"] {
+        assert_eq!(values(without), None, "{without}");
+    }
+}
+
+#[test]
 fn the_winning_move_is_a_rule() {
     for (rules, words) in [
         ("1..(n+1)/2", "leave the largest number below n of the form 2^j - 2"),

@@ -43,13 +43,19 @@ pub(super) fn describe(page: &mut impl Write, report: &Explanation, details: boo
 /// Those that neither the finding nor a formula has given.
 fn describe_periods(page: &mut impl Write, report: &Explanation, details: bool) -> io::Result<()> {
     let is_said = |pattern: &Pattern| {
-        // Values that are proved to rise for ever are said by their formula.
-        let rises = pattern.saltus != 0.into() && pattern.status == Status::Proved;
-        report.statement.contains(&pattern.in_words()) || rises && report.statement.contains("Grundy value")
+        let has_closed_form = pattern.status == Status::Proved && report.statement.contains("Grundy value of a heap");
+        report.statement.contains(&pattern.in_words()) || has_closed_form
     };
     let has_formula = report.losing.as_ref().is_some_and(|losing| losing.formula.is_some());
     if let Some(pattern) = report.grundy.as_ref().filter(|pattern| details || !is_said(pattern)) {
         field(page, "Grundy", in_figures(pattern))?;
+    }
+    // A finding that names only the period has not said the values.
+    if let Some((pattern, values)) = report.grundy.as_ref().zip(report.values.as_ref())
+        && (details || report.statement.contains(&pattern.in_words()))
+    {
+        let values: Vec<String> = values.iter().map(Natural::to_string).collect();
+        describe_values(page, &values, Some(&pattern.period), &pattern.saltus)?;
     }
     if let Some(pattern) = report.outcome.as_ref().filter(|pattern| details || !(is_said(pattern) || has_formula)) {
         field(page, "Outcomes", in_figures(pattern))?;
@@ -87,24 +93,36 @@ fn describe_recurrence(page: &mut impl Write, recurrence: &Recurrence) -> io::Re
 
 fn describe_quotient(page: &mut impl Write, quotient: &MisereQuotient) -> io::Result<()> {
     field(page, "Quotient", &quotient.summary)?;
-    // A short period is a row, so that each column settles.
-    let period = quotient.summary.period.as_ref().and_then(Natural::to_u64).map(|period| period as usize);
-    let widest =
-        quotient.values.iter().map(String::len).chain([quotient.values.len().to_string().len()]).max().unwrap_or(1);
-    let room = (TABLE_WIDTH / (widest + 1)).clamp(1, MOST_IN_A_ROW);
-    let in_a_row = period.filter(|period| *period <= room).map_or(room.min(10), |period| room / period * period);
-    for (row, values) in quotient.values.chunks(in_a_row).enumerate() {
-        let heaps = text::spaced((row * in_a_row..).take(values.len()).map(|heap| format!("{heap:<widest$}")));
-        let values = text::spaced(values.iter().map(|value| format!("{value:widest$}")));
-        writeln!(page, "{:10}heap   {}", if row == 0 { "Values:" } else { "" }, heaps.trim_end())?;
-        writeln!(page, "{:10}value  {}", "", values.trim_end())?;
-    }
-    period.iter().try_for_each(|period| field(page, "", format_args!("and then the last {period} again and again")))?;
+    describe_values(page, &quotient.values, quotient.summary.period.as_ref(), &0.into())?;
     let rules = quotient.presentation.relations.join(", ");
     let order = "Replace left sides by right sides, in any order, until none is left";
     field(page, "Products", format_args!("{order}: {rules}."))?;
     field(page, "", format_args!("The products that lose are {}.", quotient.losing.join(", ")))?;
     quotient.example.iter().try_for_each(|example| field(page, "Example", example))
+}
+
+/// A table of the `values` from heap 0 on. Their last `period` comes again and again, each time higher by the `saltus`.
+fn describe_values(
+    page: &mut impl Write,
+    values: &[String],
+    period: Option<&Natural>,
+    saltus: &Natural,
+) -> io::Result<()> {
+    // A short period is a row, so that each column settles.
+    let period = period.and_then(Natural::to_u64).map(|period| period as usize);
+    let widest = values.iter().map(String::len).chain([values.len().to_string().len()]).max().unwrap_or(1);
+    let room = (TABLE_WIDTH / (widest + 1)).clamp(1, MOST_IN_A_ROW);
+    let in_a_row = period.filter(|period| *period <= room).map_or(room.min(10), |period| room / period * period);
+    for (row, values) in values.chunks(in_a_row).enumerate() {
+        let heaps = text::spaced((row * in_a_row..).take(values.len()).map(|heap| format!("{heap:<widest$}")));
+        let values = text::spaced(values.iter().map(|value| format!("{value:widest$}")));
+        writeln!(page, "{:10}heap   {}", if row == 0 { "Values:" } else { "" }, heaps.trim_end())?;
+        writeln!(page, "{:10}value  {}", "", values.trim_end())?;
+    }
+    let Some(period) = period else { return Ok(()) };
+    let last = if period == 1 { "one".to_owned() } else { period.to_string() };
+    let rise = if *saltus == 0.into() { String::new() } else { format!(", higher by {saltus} each time") };
+    field(page, "", format_args!("and then the last {last} again and again{rise}"))
 }
 
 fn describe_record(page: &mut impl Write, record: &Record, details: bool) -> io::Result<()> {
