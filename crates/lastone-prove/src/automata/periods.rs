@@ -55,10 +55,12 @@ impl Automaton {
         if !(2..=3).contains(&self.names.len()) {
             return Ok(None);
         }
-        (0..self.names.len())
-            .map(|track| self.cycle_in(track, None, meter).transpose())
-            .collect::<Option<_>>()
-            .transpose()
+        let mut cycles = Vec::new();
+        for track in 0..self.names.len() {
+            let Some(cycle) = self.cycle_in(track, None, meter)? else { return Ok(None) };
+            cycles.push(cycle);
+        }
+        Ok(Some(cycles))
     }
 
     /// A proved period of the number on `track`, wherever the others are `below` a bound, or everywhere.

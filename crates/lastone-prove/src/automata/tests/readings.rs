@@ -15,8 +15,7 @@ fn sentence(moves: &str) -> String {
     let formula = telling.formula.expect(moves);
     let sizes = (0..40).chain([63, 64, 95, 1023, 1024, 10u64.pow(12)]);
     for (a, b) in iproduct!(sizes.clone(), sizes) {
-        let mut scope = Scope::default();
-        scope.state.extend([a, b].map(|number| Datum::Number(number.into())));
+        let scope = Scope::of(Vec::new(), vec![Datum::Number(a.into()), Datum::Number(b.into())]);
         let is_true = !formula.evaluate(&scope, meter).unwrap().is_zero();
         assert_eq!(Ok(is_true), solution.loses(&numbers(&[a, b]), meter), "{formula} at {a}, {b}");
     }
@@ -43,6 +42,8 @@ fn cases_of_one_number_are_read_off() {
 fn a_game_that_only_repeats_is_told_without_bits() {
     for moves in [
         "move a -= k, b -= 3*k for k in 1..a; move a -= k for k in 1..3 if a <= b",
+        "move a -= k, b -= 3*k for k in 1..a if b % 3 != 0; move a -= k for k in 1..3 if a <= b; \
+         move b -= 3*k, a -= k for k in 1..b",
         "move b -= 3, a += 1 if a >= 3; move b -= 6, a += 3 if b % 2 == 1",
     ] {
         let sentence = sentence(moves);
